@@ -1,0 +1,36 @@
+//! The instruction set that the CPU kernels run on.
+
+use fearless_simd::Level;
+
+/// An instruction set that this processor has. Every one gives the same bits.
+#[derive(Clone, Copy, Debug)]
+pub struct Isa {
+    name: &'static str,
+    pub(crate) level: Level,
+}
+
+impl Isa {
+    /// The widest instruction set of this processor.
+    pub fn best() -> Self {
+        Self::available()[0]
+    }
+
+    /// Every instruction set of this processor, widest first.
+    pub fn available() -> Vec<Self> {
+        let detected = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        let levels = [
+            ("avx512", detected.as_avx512().map(Level::Avx512)),
+            ("avx2", detected.as_avx2().map(Level::Avx2)),
+            ("baseline", Some(Level::baseline())),
+        ];
+        #[cfg(not(target_arch = "x86_64"))]
+        let levels = [(if cfg!(target_arch = "aarch64") { "neon" } else { "baseline" }, Some(detected))];
+        levels.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
+    }
+
+    /// `avx512`, `avx2`, `neon` or `baseline`.
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+}

@@ -1,0 +1,3 @@
+//! x
+pub mod cpu;
+pub mod noise;

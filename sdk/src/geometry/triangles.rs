@@ -1,0 +1,71 @@
+//! An indexed triangle mesh with one colour a face.
+
+use glam::Vec3;
+
+/// An sRGB colour.
+pub type Colour = [u8; 3];
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The lowest corner.
+    pub min: Vec3,
+    /// The highest corner.
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// The smallest box that holds the points.
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let empty = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+        points.into_iter().fold(empty, |b, point| Self { min: b.min.min(point), max: b.max.max(point) })
+    }
+
+    /// The middle of the box.
+    pub fn centre(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// The lengths of the sides.
+    pub fn size(&self) -> Vec3 {
+        self.max - self.min
+    }
+}
+
+/// Triangles, counter-clockwise from outside.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TriangleMesh {
+    /// The vertices.
+    pub positions: Vec<Vec3>,
+    /// Three vertex indices a face.
+    pub triangles: Vec<[u32; 3]>,
+    /// One colour a face, or none at all.
+    pub colours: Vec<Colour>,
+}
+
+impl TriangleMesh {
+    /// The three corners of a face.
+    pub fn corners(&self, face: usize) -> [Vec3; 3] {
+        self.triangles[face].map(|vertex| self.positions[vertex as usize])
+    }
+
+    /// A face's normal, as long as twice its area.
+    pub fn area_normal(&self, face: usize) -> Vec3 {
+        let [a, b, c] = self.corners(face);
+        (b - a).cross(c - a)
+    }
+
+    /// The box around the vertices that faces use.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.triangles.as_flattened().iter().map(|&vertex| self.positions[vertex as usize]))
+    }
+
+    /// Centres the mesh on the origin and scales its longest side to `size`.
+    pub fn normalise(&mut self, size: f32) {
+        let bounds = self.bounds();
+        let scale = size / bounds.size().max_element();
+        for position in &mut self.positions {
+            *position = (*position - bounds.centre()) * scale;
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Turns a folder of class subfolders of meshes into a dataset.
+
+use crate::catalogue::{Class, Entry, Manifest, Split};
+use crate::families::{FAMILIES, Family};
+use crate::import;
+use crate::shape::Shape;
+use anyhow::{Context, Result, ensure};
+use propsmith::geometry::TriangleMesh;
+use propsmith_kernels::noise::words;
+use rayon::prelude::*;
+use serde::Deserialize;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+/// One group in this many is held out for validation.
+const VALIDATION_PERIOD: u64 = 16;
+/// The share of a shape's surface that must have a mirror image for the shape to count as symmetric.
+const SYMMETRIC: f32 = 0.93;
+
+#[derive(Deserialize)]
+struct IndexRow {
+    id: String,
+    split: Option<Split>,
+    group: Option<String>,
+    metres: Option<f32>,
+}
+
+enum Source {
+    File(PathBuf),
+    Family(&'static Family, u64),
+}
+
+struct Job {
+    class: String,
+    name: String,
+    source: Source,
+    split: Split,
+    metres: Option<f32>,
+}
+
+/// The shapes that a dataset will hold.
+pub struct Plan(Vec<Job>);
+
+/// The outcome of building a dataset.
+pub struct Report {
+    /// What was written.
+    pub manifest: Manifest,
+    /// Why each unusable mesh was left out.
+    pub skipped: Vec<anyhow::Error>,
+}
+
+impl Plan {
+    /// Lists the meshes under `folder`, and `procedural` more for each class there that has a family.
+    ///
+    /// `index` is a tab-separated table with a column `id` (a file name without its extension) and any of `split`,
+    /// `group` and `metres`. Meshes of the test split are left out, and a group is never divided.
+    pub fn new(folder: &Path, index: Option<&Path>, procedural: u64) -> Result<Self> {
+        let rows = index.map(|path| read_index(path).with_context(|| format!("cannot read {}", path.display())));
+        let rows = rows.transpose()?.unwrap_or_default();
+        let mut jobs = Vec::new();
+        for class_folder in sorted_entries(folder)?.into_iter().filter(|path| path.is_dir()) {
+            let class = class_folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            for path in sorted_entries(&class_folder)?.into_iter().filter(|path| import::is_mesh(path)) {
+                let id = path.file_stem().unwrap_or_default().to_string_lossy();
+                let row = rows.get(id.as_ref());
+                let group = row.and_then(|row| row.group.as_deref()).unwrap_or(&id);
+                let split = match row.and_then(|row| row.split) {
+                    Some(Split::Test) => continue,
+                    Some(Split::Validation) => Split::Validation,
+                    _ if hash(group).is_multiple_of(VALIDATION_PERIOD) => Split::Validation,
+                    _ => Split::Train,
+                };
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                let metres = row.and_then(|row| row.metres);
+                jobs.push(Job { class: class.clone(), name, source: Source::File(path), split, metres });
+            }
+            if let Some(family) = FAMILIES.iter().find(|family| family.class == class) {
+                jobs.extend((0..procedural).map(|seed| Job {
+                    class: class.clone(),
+                    name: format!("procedural-{seed}"),
+                    source: Source::Family(family, seed),
+                    split: Split::Train,
+                    metres: None,
+                }));
+            }
+        }
+        ensure!(!jobs.is_empty(), "{} has no class subfolder with a mesh in it", folder.display());
+        Ok(Self(jobs))
+    }
+
+    /// How many shapes there are to sample.
+    pub fn shape_count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Samples every shape into `output`, calling `advance` after each.
+    pub fn build(&self, output: &Path, advance: impl Fn() + Sync) -> Result<Report> {
+        for job in &self.0 {
+            let folder = output.join(&job.class);
+            std::fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        }
+        let outcomes = self.0.par_iter().map(|job| {
+            let sampled = job.sample().with_context(|| format!("{}/{}", job.class, job.name));
+            advance();
+            if let Ok((shape, entry)) = &sampled {
+                shape.save(&output.join(&entry.file))?;
+            }
+            Ok(sampled.map(|(_, entry)| entry))
+        });
+        let (mut shapes, mut skipped) = (Vec::new(), Vec::new());
+        for outcome in outcomes.collect::<Result<Vec<_>>>()? {
+            match outcome {
+                Ok(entry) => shapes.push(entry),
+                Err(error) => skipped.push(error),
+            }
+        }
+        if shapes.is_empty() {
+            return Err(skipped.swap_remove(0).context("no mesh could be used"));
+        }
+        let manifest = Manifest { classes: self.classes(&shapes), shapes };
+        manifest.save(output)?;
+        Ok(Report { manifest, skipped })
+    }
+
+    fn classes(&self, shapes: &[Entry]) -> Vec<Class> {
+        let mut members: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
+        for shape in shapes {
+            members.entry(&shape.class).or_default().push(shape);
+        }
+        let describe = |(name, members): (&str, Vec<&Entry>)| {
+            if let Some(family) = FAMILIES.iter().find(|family| family.class == name) {
+                return Class { name: name.into(), metres: family.metres, symmetric: family.symmetric };
+            }
+            let mut sizes: Vec<f32> = self.0.iter().filter(|job| job.class == name).filter_map(|j| j.metres).collect();
+            sizes.sort_by(f32::total_cmp);
+            let symmetric = members.iter().filter(|shape| shape.symmetric).count() * 3 >= members.len() * 2;
+            Class { name: name.into(), metres: sizes.get(sizes.len() / 2).copied().unwrap_or(1.0), symmetric }
+        };
+        members.into_iter().map(describe).collect()
+    }
+}
+
+impl Job {
+    fn sample(&self) -> Result<(Shape, Entry)> {
+        let mesh: TriangleMesh = match &self.source {
+            Source::File(path) => import::read(path)?,
+            Source::Family(family, seed) => family.mesh(*seed),
+        };
+        let coloured = !mesh.colours.is_empty();
+        let shape = Shape::sample(mesh, hash(&self.name))?;
+        let entry = Entry {
+            file: format!("{}/{}.safetensors", self.class, self.name),
+            class: self.class.clone(),
+            split: self.split,
+            procedural: matches!(self.source, Source::Family(..)),
+            coloured,
+            symmetric: shape.symmetry() >= SYMMETRIC,
+        };
+        Ok((shape, entry))
+    }
+}
+
+/// A hash that is the same in every release, so that a shape never changes split.
+fn hash(text: &str) -> u64 {
+    text.bytes().fold(0, |state, byte| {
+        let [high, _, _, low] = words(state, 0, byte.into());
+        u64::from(high) << 32 | u64::from(low >> 8)
+    })
+}
+
+fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.with_context(|| format!("cannot read {}", folder.display()))?;
+    paths.retain(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.'));
+    paths.sort();
+    Ok(paths)
+}
+
+fn read_index(path: &Path) -> Result<HashMap<String, IndexRow>> {
+    let mut reader = csv::ReaderBuilder::new().delimiter(b'\t').trim(csv::Trim::All).from_path(path)?;
+    reader.deserialize().map(|row| Ok(row.map(|row: IndexRow| (row.id.clone(), row))?)).collect()
+}

@@ -1,0 +1,53 @@
+//! Procedural families, which fill out the classes that art covers thinly. They exist only as training data.
+//!
+//! Props stand on y = 0 and face +Z. Parts simply overlap: only the visible surface is sampled.
+
+mod containers;
+mod furniture;
+mod lamp;
+mod nature;
+mod paint;
+mod parts;
+mod seating;
+mod vehicles;
+
+use parts::Parts;
+use propsmith::geometry::TriangleMesh;
+use propsmith_kernels::noise::Random;
+
+/// A generator of meshes for one class.
+pub struct Family {
+    /// The class that it serves.
+    pub class: &'static str,
+    /// The class's typical longest side.
+    pub metres: f32,
+    /// Whether the class is mirror-symmetric.
+    pub symmetric: bool,
+    build: fn(&mut Parts, &mut Random),
+}
+
+/// Every family.
+pub const FAMILIES: [Family; 12] = [
+    Family { class: "airplane", metres: 14.0, symmetric: true, build: vehicles::airplane },
+    Family { class: "barrel", metres: 0.9, symmetric: true, build: containers::barrel },
+    Family { class: "cabinet", metres: 1.5, symmetric: true, build: furniture::cabinet },
+    Family { class: "car", metres: 4.4, symmetric: true, build: vehicles::car },
+    Family { class: "chair", metres: 0.9, symmetric: true, build: seating::chair },
+    Family { class: "crate", metres: 0.8, symmetric: true, build: containers::wooden_crate },
+    Family { class: "lamp", metres: 0.9, symmetric: true, build: lamp::lamp },
+    Family { class: "rock", metres: 1.2, symmetric: false, build: nature::rock },
+    Family { class: "sofa", metres: 2.1, symmetric: true, build: seating::sofa },
+    Family { class: "table", metres: 1.4, symmetric: true, build: furniture::table },
+    Family { class: "tree", metres: 5.0, symmetric: false, build: nature::tree },
+    Family { class: "vase", metres: 0.35, symmetric: true, build: containers::vase },
+];
+
+impl Family {
+    /// The family's member for one seed.
+    pub fn mesh(&self, seed: u64) -> TriangleMesh {
+        let mut parts = Parts::default();
+        let stream = self.class.bytes().map(u32::from).sum();
+        (self.build)(&mut parts, &mut Random::new(seed, stream));
+        parts.mesh
+    }
+}

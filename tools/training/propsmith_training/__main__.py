@@ -1,0 +1,94 @@
+"""The trainer's command line. `docs/training.md` walks through it."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import torch
+
+from . import architecture, loop, stages
+from .data import Dataset
+from .pack import FORMAT, STAGES, Pack
+from .run import Run
+
+BATCH_SIZES = {"autoencoder": 24, "positions": 384, "features": 96}
+
+
+def _init(options: argparse.Namespace) -> None:
+    run = Run(options.run)
+    if run.start.exists():
+        raise ValueError(f"{options.run} already holds a run")
+    known = Dataset(options.dataset).classes
+    start = Pack.load(options.pack) if options.pack else None
+    names = options.classes or (start.class_names if start and set(start.class_names) <= set(known) else list(known))
+    if missing := [name for name in names if name not in known]:
+        raise ValueError(f"the dataset has no class {missing[0]}; it has {', '.join(known)}")
+    classes = [known[name] for name in names]
+    fresh = {"format": FORMAT, "generator": "slide", "credits": "", "training": {}, "networks": architecture.default()}
+    pack = start.with_classes(classes) if start else Pack({**fresh, "classes": classes})
+    options.run.mkdir(parents=True, exist_ok=True)
+    pack.save(run.start)
+
+
+def _train(options: argparse.Namespace) -> None:
+    if options.threads:
+        torch.set_num_threads(options.threads)
+    torch.set_flush_denormal(True)
+    run = Run(options.run)
+    pack, dataset = run.pack(), Dataset(options.dataset)
+    batch_size = options.batch or BATCH_SIZES[options.stage]
+    if options.stage == "autoencoder":
+        task = stages.autoencoder_task(pack, dataset, batch_size, options.rate)
+    else:
+        task = stages.denoiser_task(pack, dataset, options.stage, batch_size, options.rate, options.examples)
+    loop.train(run, task, options.minutes)
+
+
+def _export(options: argparse.Namespace) -> None:
+    pack = Run(options.run).pack()
+    if options.credits:
+        pack.header["credits"] = options.credits.read_text(encoding="utf-8-sig")
+    pack.save(options.output)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m propsmith_training", description=__doc__)
+    commands = parser.add_subparsers(required=True)
+
+    init = commands.add_parser("init", help="create a run")
+    init.set_defaults(action=_init)
+    init.add_argument("--pack", type=Path, help="start from this pack's weights instead of random ones")
+    init.add_argument("--classes", nargs="+", help="the classes to generate; the others only teach the autoencoder")
+
+    train = commands.add_parser("train", help="train one stage, resuming from its checkpoint")
+    train.set_defaults(action=_train)
+    train.add_argument("--stage", choices=STAGES, required=True)
+    train.add_argument("--minutes", type=float, required=True, help="the stage's whole budget in this run")
+    train.add_argument("--rate", type=float, default=3e-3, help="peak learning rate")
+    train.add_argument("--batch", type=int, help="examples a step")
+    train.add_argument("--examples", type=int, default=4000, help="examples of each class prepared for a denoiser")
+    train.add_argument("--threads", type=int)
+
+    export = commands.add_parser("export", help="write the run's latest weights as a pack")
+    export.set_defaults(action=_export)
+    export.add_argument("--output", "-o", type=Path, required=True)
+    export.add_argument("--credits", type=Path, help="a text file of credits to store in the pack")
+
+    for command in (init, train, export):
+        command.add_argument("run", type=Path, help="the run's folder")
+    for command in (init, train):
+        command.add_argument("--dataset", type=Path, required=True, help="a folder from `propsmith dataset`")
+    return parser
+
+
+def main(arguments: list[str]) -> None:
+    """Runs one command."""
+    options = _parser().parse_args(arguments)
+    try:
+        options.action(options)
+    except (OSError, ValueError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

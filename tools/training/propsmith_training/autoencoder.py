@@ -1,0 +1,72 @@
+"""The autoencoder with its upsampler, and their loss."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from . import patches
+from .modules import Context, Network, Points, Spec, gather
+from .native import knn
+
+# The upsampler is tiny, so a few shapes of each batch are enough for it.
+UPSAMPLED_SHAPES = 4
+
+
+class Autoencoder(nn.Module):
+    """Surface points to features at the control points, and those to patches and dense points."""
+
+    def __init__(self, networks: Spec) -> None:
+        super().__init__()
+        self.encoder = Network(networks["encoder"])
+        self.decoder = Network(networks["decoder"])
+        self.patch_head = Network(networks["patch_head"])
+        self.upsampler = Network(networks["upsampler"])
+        weight, bias = self.patch_head[-1].parameters()
+        with torch.no_grad():
+            weight.mul_(0.2)
+            bias.copy_(patches.initial_patch())
+
+    def encode(self, cloud: Tensor, control: Tensor) -> Tensor:
+        """Features of the control points, from rows of position, normal and colour."""
+        encoded: Points = self.encoder(Points(cloud[..., :3], cloud[..., 3:]), Context(control))
+        return encoded.features
+
+    def decode(self, control: Tensor, features: Tensor) -> tuple[Points, Points]:
+        """The anchors with their hidden features, and with their patches."""
+        anchors = self.decoder(Points(control, features), Context())
+        return anchors, self.patch_head(anchors, Context())
+
+    def forward(self, cloud: Tensor, probes: Tensor, control: Tensor, noise: Tensor, coloured: Tensor) -> Tensor:
+        """The terms of the loss, in the order of `LOSS_WEIGHTS`."""
+        anchors, surface = self.decode(control, self.encode(cloud, control) + noise)
+        position, normal, colour, distance = probes.split([3, 3, 3, 1], -1)
+        distance = distance[..., 0]
+        field = patches.evaluate(surface, position)
+        nearness = 0.03 / (0.03 + distance.abs())
+        on_surface = nearness**3
+        normal_error = _length(functional.normalize(field.normal, dim=-1, eps=0.1) - normal)
+        colour_error = _length(field.colour - colour) * coloured[:, None]
+        parents = Points(*(part[:UPSAMPLED_SHAPES].detach() for part in anchors))
+        dense = self.upsampler(parents, Context()).positions
+        terms = [
+            ((field.distance - distance).abs() * nearness).sum() / nearness.sum(),
+            (normal_error * on_surface).sum() / on_surface.sum(),
+            (colour_error * on_surface).sum() / on_surface.sum(),
+            _chamfer(anchors.positions, cloud[..., :3]),
+            _chamfer(dense, cloud[:UPSAMPLED_SHAPES, :, :3]),
+        ]
+        return torch.stack(terms)
+
+
+LOSS_WEIGHTS = {"distance": 50.0, "normal": 1.0, "colour": 1.0, "anchors": 10.0, "upsampler": 2.0}
+
+
+def _length(vectors: Tensor) -> Tensor:
+    return (vectors.square().sum(-1) + 1e-6).sqrt()
+
+
+def _chamfer(points: Tensor, target: Tensor) -> Tensor:
+    """Chamfer distance. The root mean square in one direction spreads the points evenly."""
+    accuracy = _length(points - gather(target, knn(points.detach(), target, 1)[..., 0]))
+    coverage = (target - gather(points, knn(target, points.detach(), 1)[..., 0])).square().sum(-1)
+    return (accuracy.mean() + 2 * coverage.mean(1).sqrt().mean()) / 3

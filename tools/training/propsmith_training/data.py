@@ -1,0 +1,89 @@
+"""Chooses which shapes a batch holds."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .modules import Spec, gather
+from .native import DRAW, Shapes, fps
+
+# The share of a class's examples that come from its procedural family, where it has one.
+PROCEDURAL_SHARE = 0.65
+# The share of the autoencoder's examples that come from classes which the pack does not generate.
+BACKGROUND_SHARE = 0.08
+PROBES = 512
+
+
+class Dataset:
+    """What `propsmith dataset` wrote."""
+
+    def __init__(self, folder: Path) -> None:
+        manifest = json.loads((folder / "dataset.json").read_bytes())
+        self.classes: dict[str, Spec] = {entry["name"]: entry for entry in manifest["classes"]}
+        self.columns = {key: np.array([shape[key] for shape in manifest["shapes"]]) for key in manifest["shapes"][0]}
+        self.shapes = Shapes(folder)
+
+    def _class_weights(self, name: str, usable: np.ndarray) -> np.ndarray:
+        members = usable & (self.columns["class"] == name)
+        procedural, art = members & self.columns["procedural"], members & ~self.columns["procedural"]
+        weights = PROCEDURAL_SHARE * _uniform(procedural) + (1 - PROCEDURAL_SHARE) * _uniform(art)
+        return _uniform(weights)
+
+    def autoencoder_weights(self, classes: list[str], split: str) -> np.ndarray:
+        """How likely each shape is to be drawn for the autoencoder."""
+        usable = self.columns["split"] == split
+        named = _uniform(sum((self._class_weights(name, usable) for name in classes), np.zeros(len(usable))))
+        background = usable & ~np.isin(self.columns["class"], classes) & (split == "train")
+        return _uniform((1 - BACKGROUND_SHARE) * named + BACKGROUND_SHARE * _uniform(background))
+
+    def generator_weights(self, name: str) -> np.ndarray:
+        """How likely each shape is to be drawn as an example of a class for the denoisers."""
+        usable = (self.columns["split"] == "train") & (self.columns["class"] == name)
+        # Mirroring half of a lopsided shape makes nonsense, and unpainted meshes would teach grey props.
+        for wanted in (self.columns["symmetric"] | (not self.classes[name]["symmetric"]), self.columns["coloured"]):
+            if 2 * (usable & wanted).sum() >= usable.sum():
+                usable = usable & wanted
+        if not usable.any():
+            raise ValueError(f"the dataset has no training shape of class {name}")
+        return self._class_weights(name, usable)
+
+    def autoencoder_batch(
+        self, networks: Spec, weights: np.ndarray, size: int, random: np.random.Generator, augment: bool
+    ) -> list[Tensor]:
+        """The arguments of `Autoencoder.forward`."""
+        draws = draw(weights, size, random)
+        draws["left"] = random.random(size) < 0.5
+        if augment:
+            draws["strength"] = random.uniform(0.5, 2.0, size)
+            draws["turns"] = random.random(size) < 0.15
+            draws["recolour"] = random.random(size) < 0.25
+        count = networks["control_points"]
+        cloud, probes, control = self.shapes.draw(draws, networks["cloud_points"], PROBES, count)
+        noise = torch.zeros(size, count, networks["feature_denoiser"]["channels"])
+        if augment:
+            # Users may place control points themselves, so some shapes get them on the surface instead.
+            control[:1] = gather(cloud[:1, :, :3], fps(cloud[:1, :, :3], count))
+            control = jitter(control, 0.03)
+            noise = jitter(noise, 0.3)
+        return [cloud, probes, control, noise, torch.from_numpy(self.columns["coloured"][draws["shape"]]).float()]
+
+
+def draw(weights: np.ndarray, size: int, random: np.random.Generator) -> np.ndarray:
+    """Draws of unaugmented right halves, each with its own seed."""
+    draws = np.zeros(size, DRAW)
+    draws["shape"] = random.choice(len(weights), size, p=weights)
+    draws["seed"] = random.integers(2**63, size=size)
+    return draws
+
+
+def jitter(values: Tensor, most: float) -> Tensor:
+    """Adds Gaussian noise whose deviation differs from shape to shape."""
+    return values + torch.randn_like(values) * torch.rand(len(values), 1, 1, device=values.device) * most
+
+
+def _uniform(weights: np.ndarray) -> np.ndarray:
+    normalised: np.ndarray = weights / max(weights.sum(), 1e-30)
+    return normalised

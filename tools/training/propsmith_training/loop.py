@@ -1,0 +1,99 @@
+"""The training loop that every stage shares: a time budget, averaged weights and checkpoints."""
+
+import copy
+import signal
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import nn
+from torch.utils._pytree import tree_map
+
+from .optimiser import Optimiser
+from .run import Run
+
+WARMUP_STEPS = 60
+# The learning rate falls to nothing over this last share of the budget.
+COOLDOWN = 0.6
+AVERAGE_DECAY = 0.99
+CHECKPOINT_SECONDS = 120
+
+
+@dataclass
+class Task:
+    """What a stage trains. `loss` maps the arguments from `batch` to terms, which `weights` names and weighs."""
+
+    stage: str
+    model: nn.Module
+    loss: nn.Module
+    weights: dict[str, float]
+    batch: Callable[[], Sequence[Any]]
+    batch_size: int
+    rate: float
+    validate: Callable[[], str] = lambda: ""
+
+
+def device() -> torch.device:
+    """CUDA when present, else the CPU."""
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def _has_fast_bfloat16() -> bool:
+    return torch.cuda.is_bf16_supported() if torch.cuda.is_available() else torch.cpu._is_avx512_bf16_supported()
+
+
+def train(run: Run, task: Task, minutes: float) -> None:
+    """Trains until the stage has had `minutes` in this run. An interrupt saves a checkpoint and stops."""
+    model = task.model.to(device())
+    average, optimiser = copy.deepcopy(model), Optimiser(model)
+    progress = {"seconds": 0.0, "core_seconds": 0.0, "steps": 0.0, "examples": 0.0}
+    if checkpoint := run.checkpoint(task.stage):
+        model.load_state_dict(checkpoint["model"])
+        optimiser.load_state_dict(tree_map(_to_device, checkpoint["optimiser"]))
+        progress = checkpoint["progress"]
+    weights = torch.tensor(list(task.weights.values()), device=device())
+
+    def backward() -> torch.Tensor:
+        with torch.autocast(device().type, torch.bfloat16, enabled=_has_fast_bfloat16()):
+            terms: torch.Tensor = task.loss(*tree_map(_to_device, task.batch()))
+        model.zero_grad()
+        torch.autograd.backward(terms.float() @ weights)
+        return terms.detach()
+
+    interrupts: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _: interrupts.append(number))
+    budget = minutes * 60
+    while progress["seconds"] < budget and not interrupts:
+        before, terms = dict(progress), []
+        stop = min(budget, progress["seconds"] + CHECKPOINT_SECONDS)
+        while progress["seconds"] < stop and not interrupts:
+            started, core_started = time.monotonic(), time.process_time()
+            terms.append(backward())
+            if nn.utils.clip_grad_norm_(model.parameters(), 1.0).isfinite():
+                schedule = min((progress["steps"] + 1) / WARMUP_STEPS, (1 - progress["seconds"] / budget) / COOLDOWN)
+                optimiser.step(task.rate * min(1.0, schedule))
+            with torch.no_grad():
+                share = max(1 - AVERAGE_DECAY, 5 / (progress["steps"] + 5))
+                torch._foreach_lerp_(list(average.parameters()), list(model.parameters()), share)
+            progress["steps"] += 1
+            progress["examples"] += task.batch_size
+            progress["seconds"] += time.monotonic() - started
+            progress["core_seconds"] += time.process_time() - core_started
+        states = {"model": model.state_dict(), "average": average.state_dict(), "optimiser": optimiser.state_dict()}
+        run.save(task.stage, {**states, "progress": progress})
+        if terms:
+            speed = (progress["examples"] - before["examples"]) / (progress["seconds"] - before["seconds"])
+            tally = f"{progress['seconds'] / 60:.1f} min, {progress['examples']:.0f} examples, {speed:.0f}/s"
+            print(f"{task.stage} {tally}: {describe(task.weights, terms)}{task.validate()}", flush=True)
+
+
+def describe(names: dict[str, float], terms: list[torch.Tensor]) -> str:
+    """The mean of each term of a loss, by name."""
+    return " ".join(f"{name} {value:.4f}" for name, value in zip(names, torch.stack(terms).mean(0), strict=True))
+
+
+def _to_device(value: Any) -> Any:
+    return value.to(device()) if isinstance(value, torch.Tensor) else value

@@ -1,0 +1,75 @@
+"""Calls the Rust routines for sampling, augmentation, nearest neighbours and farthest points."""
+
+import ctypes
+import functools
+import json
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+# Matches `Draw` in native/src/lib.rs.
+DRAW = np.dtype(
+    [("seed", "u8"), ("shape", "u4"), ("strength", "f4"), ("left", "?"), ("turns", "?"), ("recolour", "?")],
+    align=True,
+)
+
+
+@functools.cache
+def _library() -> ctypes.CDLL:
+    training = Path(__file__).resolve().parents[1]
+    # A machine without Rust can be given a library that was built elsewhere.
+    prebuilt = training / "libpropsmith_training.so"
+    if prebuilt.exists():
+        return ctypes.CDLL(str(prebuilt))
+    command = ["cargo", "build", "--release", "--package=propsmith-training", "--message-format=json"]
+    lines = subprocess.run(command, cwd=training, check=True, stdout=subprocess.PIPE).stdout.splitlines()
+    built = (json.loads(line) for line in lines)
+    return ctypes.CDLL(next(m["filenames"][0] for m in built if m.get("target", {}).get("kind") == ["cdylib"]))
+
+
+def _call(name: str, *arguments: int | Tensor) -> None:
+    words = (ctypes.c_size_t(a.data_ptr() if isinstance(a, Tensor) else a) for a in arguments)
+    getattr(_library(), name)(*words)
+
+
+class Shapes:
+    """The shapes of a dataset, held by Rust."""
+
+    def __init__(self, folder: Path) -> None:
+        _library().dataset_open.restype = ctypes.c_size_t
+        self._handle: int = _library().dataset_open(bytes(folder))
+        if not self._handle:
+            raise ValueError(f"cannot open the dataset in {folder}")
+
+    def __del__(self) -> None:
+        if getattr(self, "_handle", 0):
+            _call("dataset_close", self._handle)
+
+    def draw(self, draws: np.ndarray, points: int, probes: int, controls: int) -> tuple[Tensor, Tensor, Tensor]:
+        """Surface points, distance probes and control points of one half-shape for each draw."""
+        draws, batch = np.ascontiguousarray(draws, DRAW), len(draws)
+        cloud, probed = torch.empty(batch, points, 9), torch.empty(batch, probes, 10)
+        control = torch.empty(batch, controls, 3)
+        _call("dataset_draw", self._handle, draws.ctypes.data, batch, cloud, points, probed, probes, control, controls)
+        return cloud, probed, control
+
+
+def knn(queries: Tensor, sources: Tensor, count: int) -> Tensor:
+    """Indices of each query's nearest sources, nearest first."""
+    if queries.is_cuda:
+        return torch.cdist(queries, sources).topk(count, largest=False).indices
+    queries, sources = queries.float().contiguous(), sources.float().contiguous()
+    nearest = torch.empty(*queries.shape[:2], count, dtype=torch.int32)
+    _call("knn", len(queries), queries, queries.shape[1], sources, sources.shape[1], nearest, count)
+    return nearest.long()
+
+
+def fps(points: Tensor, count: int) -> Tensor:
+    """Indices of farthest point samples, starting at point 0."""
+    local = points.float().cpu().contiguous()
+    chosen = torch.empty(len(points), count, dtype=torch.int32)
+    _call("fps", len(local), local, local.shape[1], chosen, count)
+    return chosen.to(points.device, torch.int64)

@@ -1,0 +1,75 @@
+"""What each stage trains on."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .autoencoder import LOSS_WEIGHTS
+from .data import Dataset, draw, jitter
+from .diffusion import DenoisingLoss
+from .loop import Task, describe, device
+from .pack import Pack
+
+# Sampled control points are a little off, so the feature model learns from such points.
+CONTROL_JITTER = 0.025
+CHUNK = 64
+
+
+def autoencoder_task(pack: Pack, dataset: Dataset, batch_size: int, rate: float) -> Task:
+    """Reconstruction of augmented halves."""
+    networks, model, random = pack.header["networks"], pack.autoencoder, np.random.default_rng()
+    weights = dataset.autoencoder_weights(pack.class_names, "train")
+    held_out = dataset.autoencoder_weights(pack.class_names, "validation")
+
+    @torch.no_grad()
+    def validate() -> str:
+        if not held_out.any():
+            return ""
+        batch = dataset.autoencoder_batch(networks, held_out, CHUNK, np.random.default_rng(0), augment=False)
+        return "; validation " + describe(LOSS_WEIGHTS, [model(*(part.to(device()) for part in batch))])
+
+    def batch() -> list[Tensor]:
+        return dataset.autoencoder_batch(networks, weights, batch_size, random, augment=True)
+
+    return Task("autoencoder", model, model, LOSS_WEIGHTS, batch, batch_size, rate, validate)
+
+
+def denoiser_task(pack: Pack, dataset: Dataset, stage: str, batch_size: int, rate: float, per_class: int) -> Task:
+    """Denoising of `per_class` augmented examples of each class, which are prepared once."""
+    by_halves: dict[int, list[tuple[Tensor, Tensor, Tensor]]] = {}
+    for label, entry in enumerate(pack.header["classes"], 1):
+        halves = 1 if entry["symmetric"] else 2
+        clean, control = _examples(pack, dataset, stage, entry["name"], halves, per_class)
+        by_halves.setdefault(halves, []).append((clean, torch.full([per_class], label, device=device()), control))
+    pools = [[torch.cat(column) for column in zip(*classes, strict=True)] for classes in by_halves.values()]
+    sizes = [max(1, batch_size * len(classes) // len(pack.class_names)) for classes in by_halves.values()]
+
+    def batch() -> Sequence[tuple[Tensor, ...]]:
+        picks = [torch.randint(len(pool[0]), [size], device=device()) for pool, size in zip(pools, sizes, strict=True)]
+        return [tuple(column[pick] for column in pool) for pool, pick in zip(pools, picks, strict=True)]
+
+    denoiser = pack.denoisers[stage]
+    return Task(stage, denoiser, DenoisingLoss(denoiser), {"v": 1.0}, batch, sum(sizes), rate)
+
+
+@torch.no_grad()
+def _examples(pack: Pack, dataset: Dataset, stage: str, name: str, halves: int, count: int) -> tuple[Tensor, Tensor]:
+    """The values to denoise and their control points, with the halves of one prop joined."""
+    networks, encoder = pack.header["networks"], pack.autoencoder.to(device())
+    draws = draw(dataset.generator_weights(name), count, np.random.default_rng())
+    draws["strength"] = 0.8
+    draws["turns"] = halves == 2
+    draws = draws.repeat(halves)
+    draws["left"][1::2] = True
+    values, controls = [], []
+    for chunk in np.array_split(draws, -(-len(draws) // CHUNK)):
+        drawn = dataset.shapes.draw(chunk, networks["cloud_points"], 1, networks["control_points"])
+        cloud, _, control = (part.to(device()) for part in drawn)
+        if stage == "features":
+            control = jitter(control, CONTROL_JITTER)
+        values.append(encoder.encode(cloud, control) if stage == "features" else control)
+        controls.append(control)
+    shape = (count, halves * networks["control_points"], -1)
+    return torch.cat(values).view(shape), torch.cat(controls).view(shape)
