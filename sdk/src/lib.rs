@@ -1,2 +1,35 @@
-//! x
+//! Generates coloured, closed, simplified 3D props from small diffusion models, offline.
+//!
+//! ```
+//! use propsmith::{Context, Request};
+//!
+//! let context = Context::new()?;
+//! let chair = context.generate(&Request::new("chair").seed(7))?;
+//! println!("{} triangles", chair.mesh().indices.len() / 3);
+//! let glb: Vec<u8> = chair.to_glb();
+//! # assert_eq!(&glb[..4], b"glTF");
+//! # Ok::<(), propsmith::Error>(())
+//! ```
+//!
+//! On the default CPU backend, one release, pack and request always give the same bytes.
+
+#![forbid(unsafe_code)]
+
+mod context;
+mod engine;
+mod error;
+mod export;
 pub mod geometry;
+mod meshing;
+mod network;
+mod pack;
+mod prop;
+mod request;
+
+pub use context::{Backend, Context, Options};
+pub use error::{Error, Result};
+pub use export::write_atomically;
+pub use pack::{Class, Pack};
+pub use prop::{Mesh, Prop};
+pub use propsmith_kernels::cpu::Isa;
+pub use request::{Request, Sampler};

@@ -10,7 +10,7 @@ pub const MAX_SAMPLED_POINTS: usize = 4096;
 /// Fills `chosen` with indices of `points`, each the farthest from all before it.
 ///
 /// # Panics
-/// If there are no points or more than [`MAX_SAMPLED_POINTS`].
+/// If there are no points or more than 4,096.
 pub fn farthest_points(isa: Isa, points: &[[f32; 3]], chosen: &mut [u32]) {
     assert!((1..=MAX_SAMPLED_POINTS).contains(&points.len()));
     dispatch!(isa.level, simd => sample(simd, points, chosen));

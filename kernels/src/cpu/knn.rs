@@ -9,7 +9,7 @@ pub const MAX_NEIGHBOURS: usize = 32;
 /// Writes the `count` nearest `sources` of each query into consecutive rows of `nearest`.
 ///
 /// # Panics
-/// If `count` exceeds [`MAX_NEIGHBOURS`] or the number of sources, or `nearest` has another length.
+/// If `count` exceeds 32 or the number of sources, or `nearest` has another length.
 pub fn nearest_neighbours(isa: Isa, queries: &[[f32; 3]], sources: &[[f32; 3]], count: usize, nearest: &mut [u32]) {
     assert!((1..=MAX_NEIGHBOURS.min(sources.len())).contains(&count) && nearest.len() == queries.len() * count);
     dispatch!(isa.level, simd => match count {

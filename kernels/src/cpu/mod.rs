@@ -1,7 +1,32 @@
-//! x
+//! The CPU backend.
+//!
+//! Results are the same on every instruction set and thread count by construction: lanes hold independent outputs,
+//! sums ascend or follow a fixed tree, every multiply-add is explicit, and transcendentals are ours or `libm`'s.
+
+mod area_weights;
+mod attention;
+mod fft;
+mod field;
 mod fps;
 mod isa;
 mod knn;
-pub use fps::{MAX_SAMPLED_POINTS, farthest_points};
+mod linear;
+mod math;
+mod normalise;
+mod patches;
+mod poisson;
+mod rows;
+mod threads;
+mod workspace;
+
+pub(crate) use attention::MAX_KEYS;
+pub(crate) use fft::MAX_FFT_SIZE;
+pub(crate) use fps::MAX_SAMPLED_POINTS;
+pub use fps::farthest_points;
 pub use isa::Isa;
-pub use knn::{MAX_NEIGHBOURS, nearest_neighbours};
+pub(crate) use knn::MAX_NEIGHBOURS;
+pub use knn::nearest_neighbours;
+pub(crate) use patches::{BLENDED_PATCHES, MAX_PATCHES};
+pub use patches::{Surface, SurfaceSample};
+pub use threads::{Cpu, Pool};
+pub use workspace::Workspace;

@@ -60,6 +60,24 @@ impl TriangleMesh {
         Bounds::of(self.triangles.as_flattened().iter().map(|&vertex| self.positions[vertex as usize]))
     }
 
+    /// The same faces, with vertices at one position merged and unused ones dropped.
+    pub fn welded(&self) -> Self {
+        let (mut positions, mut numbers) = (Vec::new(), std::collections::HashMap::new());
+        let mut known = vec![None; self.positions.len()];
+        let mut weld = |vertex: u32| {
+            *known[vertex as usize].get_or_insert_with(|| {
+                // Adding zero turns -0 into 0.
+                let position = self.positions[vertex as usize] + 0.0;
+                *numbers.entry(position.to_array().map(f32::to_bits)).or_insert_with(|| {
+                    positions.push(position);
+                    positions.len() as u32 - 1
+                })
+            })
+        };
+        let triangles = self.triangles.iter().map(|triangle| triangle.map(&mut weld)).collect();
+        Self { positions, triangles, colours: self.colours.clone() }
+    }
+
     /// Centres the mesh on the origin and scales its longest side to `size`.
     pub fn normalise(&mut self, size: f32) {
         let bounds = self.bounds();

@@ -1,12 +1,76 @@
-//! x
+//! The `propsmith` command.
+
+mod dataset;
+mod generate;
+mod render;
+mod runtime;
 mod sheet;
-use std::path::Path;
-fn main() -> anyhow::Result<()> {
-    let a: Vec<String> = std::env::args().collect();
-    match a[1].as_str() {
-        "fam" => { let m: Vec<_> = propsmith_dataset::families::FAMILIES.iter().flat_map(|f| (0..14).map(|s| f.mesh(s))).collect(); std::fs::write(&a[2], sheet::contact_sheet(&m, 14, 128)?)?; }
-        "render" => { let m: Vec<_> = a[4..].iter().map(|p| propsmith_dataset::import::read(Path::new(p)).unwrap()).collect(); std::fs::write(&a[2], sheet::contact_sheet(&m, a[3].parse()?, 1800 / a[3].parse::<usize>()?)?)?; }
-        _ => { let r = propsmith_dataset::Plan::new(Path::new(&a[2]), Some(Path::new(&a[3])), a[5].parse()?)?.build(Path::new(&a[4]), || {})?; for e in r.skipped { println!("{e:#}"); } println!("{:?}", r.manifest.classes); }
+
+use clap::{Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::Write;
+use std::process::ExitCode;
+
+/// Generates 3D game props from small diffusion models, offline.
+#[derive(Parser)]
+#[command(name = "propsmith", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    runtime: runtime::Runtime,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the pack's classes, one a line
+    Classes,
+    /// Print the credits for the pack's training data
+    Credits,
+    /// Generate props of a class as GLB files
+    Generate(generate::Generate),
+    /// Draw mesh files on a lit contact sheet
+    Render(render::Render),
+    /// Turn a folder of class subfolders of meshes into training data
+    Dataset(dataset::Dataset),
+}
+
+fn run(Arguments { command, runtime }: Arguments) -> anyhow::Result<()> {
+    match command {
+        Command::Classes => print(runtime.pack()?.classes().iter().map(|class| class.name.as_str())),
+        Command::Credits => print(runtime.pack()?.credits().lines()),
+        Command::Generate(generate) => generate.run(&runtime.context()?),
+        Command::Render(render) => runtime.on_threads(|| render.run()),
+        Command::Dataset(dataset) => runtime.on_threads(|| dataset.run()),
     }
-    Ok(())
+}
+
+fn print<'a>(mut lines: impl Iterator<Item = &'a str>) -> anyhow::Result<()> {
+    match lines.try_for_each(|line| writeln!(std::io::stdout(), "{line}")) {
+        // A reader such as `head` has seen enough.
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        result => Ok(result?),
+    }
+}
+
+/// A bar on standard error, which shows only on a terminal.
+fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left").expect("the template is valid");
+    ProgressBar::new(length).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+fn one_line(text: &str) -> String {
+    text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+}
+
+fn main() -> ExitCode {
+    let (message, code) = match Arguments::try_parse().map(run) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(error)) => (format!("error: {error:#}"), 1),
+        Err(error) if !error.to_string().starts_with("error") => error.exit(),
+        // clap's first paragraph names the cause; the usage follows it.
+        Err(error) => (error.to_string().split("\n\n").next().unwrap_or_default().into(), 2),
+    };
+    eprintln!("{}", one_line(&message));
+    ExitCode::from(code)
 }

@@ -1,5 +1,6 @@
 //! One training shape: samples of its visible surface, and probes of the signed distance around it.
 
+use crate::import::UNPAINTED;
 use crate::visible::Views;
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
@@ -19,7 +20,6 @@ const SURFACE_POINTS: usize = 4096;
 const PROBES: usize = 6144;
 /// Thinner parts are grown to this, on a shape of size 2, so that they survive on the meshing grid.
 const MIN_THICKNESS: f32 = 0.044;
-const UNPAINTED: [u8; 3] = [176; 3];
 
 /// A point on the surface. Colours are sRGB, mapped to -1..1.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

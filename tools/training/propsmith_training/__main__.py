@@ -8,7 +8,7 @@ import torch
 
 from . import architecture, loop, stages
 from .data import Dataset
-from .pack import FORMAT, STAGES, Pack
+from .pack import DENOISERS, FORMAT, STAGES, Pack
 from .run import Run
 
 BATCH_SIZES = {"autoencoder": 24, "positions": 384, "features": 96}
@@ -48,6 +48,8 @@ def _export(options: argparse.Namespace) -> None:
     pack = Run(options.run).pack()
     if options.credits:
         pack.header["credits"] = options.credits.read_text(encoding="utf-8-sig")
+    for name, temperature in zip(DENOISERS.values(), options.temperatures or [], strict=False):
+        pack.header["networks"][name]["temperature"] = temperature
     pack.save(options.output)
 
 
@@ -73,6 +75,9 @@ def _parser() -> argparse.ArgumentParser:
     export.set_defaults(action=_export)
     export.add_argument("--output", "-o", type=Path, required=True)
     export.add_argument("--credits", type=Path, help="a text file of credits to store in the pack")
+    export.add_argument(
+        "--temperatures", type=float, nargs=2, metavar=("POSITIONS", "FEATURES"), help="scale the sampling noise"
+    )
 
     for command in (init, train, export):
         command.add_argument("run", type=Path, help="the run's folder")

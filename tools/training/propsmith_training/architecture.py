@@ -25,7 +25,7 @@ def _head(inputs: int, width: int) -> list[Spec]:
 
 def _denoiser(channels: int, group: int, scale: float, body: list[Spec]) -> Spec:
     sizes = {"channels": channels, "group": group, "scale": scale, "width": WIDTH, "condition": CONDITION}
-    return {**sizes, "modules": [*body, *_head(WIDTH, channels * group)]}
+    return {**sizes, "temperature": 1.0, "modules": [*body, *_head(WIDTH, channels * group)]}
 
 
 def default() -> Spec:

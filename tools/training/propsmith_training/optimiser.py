@@ -37,7 +37,7 @@ class Optimiser:
         self.groups: dict[torch.Size, list[Tensor]] = {}
         others = []
         for name, parameter in model.named_parameters():
-            if parameter.dim() == 2 and name.split(".")[-2] in HIDDEN_LAYERS:
+            if parameter.dim() == 2 and name.removesuffix(".weight").endswith(HIDDEN_LAYERS):
                 self.groups.setdefault(parameter.shape, []).append(parameter)
             else:
                 others.append(parameter)

@@ -1,6 +1,7 @@
 """Reads and writes packs. `docs/formats.md` describes the file."""
 
 import json
+import zlib
 from pathlib import Path
 
 import torch
@@ -70,6 +71,8 @@ class Pack:
         tensors = {name: tensor.to("cpu", torch.float16) for name, tensor in self.tensors().items()}
         if broken := [name for name, tensor in tensors.items() if not tensor.isfinite().all()]:
             raise ValueError(f"{broken[0]} is not finite at half precision")
+        header = json.dumps(self.header, separators=(",", ":"))
+        checksum = zlib.crc32(b"".join([header.encode(), *(tensors[name].numpy().tobytes() for name in sorted(tensors))]))
         partial = path.with_name(path.name + ".partial")
-        partial.write_bytes(save(tensors, {"propsmith": json.dumps(self.header, separators=(",", ":"))}))
+        partial.write_bytes(save(tensors, {"propsmith": header, "crc32": f"{checksum:08x}"}))
         partial.replace(path)

@@ -1,1 +1,6 @@
-//! x
+//! The trained SLIDE weights that Propsmith embeds. `MODEL_CARD.md` describes them and `CREDITS.md` their sources.
+
+#![no_std]
+
+/// The pack's file.
+pub static PACK: &[u8] = include_bytes!("../slide.safetensors");

@@ -1,6 +1,6 @@
 //! PLY: ASCII or binary, with colours on faces or on vertices.
 
-use super::add_polygon;
+use super::{BOM, add_polygon};
 use anyhow::{Context, Result};
 use glam::Vec3;
 use ply_rs_bw::parser::Parser;
@@ -9,7 +9,8 @@ use propsmith::geometry::{Colour, TriangleMesh};
 use std::path::Path;
 
 pub fn read(path: &Path) -> Result<TriangleMesh> {
-    let ply = Parser::<DefaultElement>::new().read_ply(&mut std::fs::File::open(path)?)?;
+    let bytes = std::fs::read(path)?;
+    let ply = Parser::<DefaultElement>::new().read_ply(&mut bytes.strip_prefix(BOM).unwrap_or(&bytes))?;
     let elements = |name: &str| ply.payload.get(name).map_or(&[][..], Vec::as_slice);
     let vertices = elements("vertex");
     let position = |vertex: &DefaultElement| {

@@ -1,0 +1,65 @@
+//! One pass of a 3D Fourier transform: radix 2, decimation in time, one line a lane.
+//!
+//! A pass transforms the slowest axis and stores it as the fastest, so three passes restore the order of the axes.
+
+use super::Cpu;
+use crate::op::SPLAT_UNIT;
+use fearless_simd::{dispatch, prelude::*};
+
+pub const MAX_FFT_SIZE: usize = 256;
+
+/// `input` is complex if it is as long as `output`, and else holds fixed-point reals.
+pub fn fft(cpu: Cpu, input: &[f32], twiddles: &[[f32; 2]], inverse: bool, output: &mut [[f32; 2]]) {
+    let (size, complex) = (2 * twiddles.len(), input.len() > output.len());
+    cpu.divide(output, size * size, 32 * output.len(), |start, output| {
+        dispatch!(cpu.isa.level, simd => pass(simd, input, complex, twiddles, inverse, start / size, output));
+    });
+}
+
+#[inline(always)]
+fn pass<S: Simd>(
+    simd: S,
+    input: &[f32],
+    complex: bool,
+    twiddles: &[[f32; 2]],
+    inverse: bool,
+    first_line: usize,
+    output: &mut [[f32; 2]],
+) {
+    let (size, lanes, zero) = (2 * twiddles.len(), S::f32s::LEN, S::f32s::splat(simd, 0.0));
+    let plane = size * size;
+    let mut values = [[zero; 2]; MAX_FFT_SIZE];
+    let values = &mut values[..size];
+    for (line, output) in (first_line..).step_by(lanes).zip(output.chunks_exact_mut(lanes * size)) {
+        let start = line / plane * plane * size + line % plane;
+        for (place, value) in values.iter_mut().enumerate() {
+            let at = start + (place.reverse_bits() >> (usize::BITS - size.ilog2())) * plane;
+            *value = if complex {
+                let (low, high) = input[2 * at..2 * (at + lanes)].split_at(lanes);
+                S::f32s::from_slice(simd, low).deinterleave(S::f32s::from_slice(simd, high)).into()
+            } else {
+                let fixed = S::i32s::from_slice(simd, bytemuck::cast_slice(&input[at..at + lanes]));
+                [fixed.to_float::<S::f32s>() * (1.0 / SPLAT_UNIT), zero]
+            };
+        }
+        for stage in 0..size.ilog2() {
+            let half = 1 << stage;
+            for run in values.chunks_exact_mut(2 * half) {
+                let (evens, odds) = run.split_at_mut(half);
+                for (step, (even, odd)) in evens.iter_mut().zip(odds).enumerate() {
+                    let [cos, sin] = twiddles[step * (size >> (stage + 1))];
+                    let sin = if inverse { sin } else { -sin };
+                    let real = odd[0].mul_add_precise(cos, odd[1] * -sin);
+                    let imaginary = odd[1].mul_add_precise(cos, odd[0] * sin);
+                    *odd = [even[0] - real, even[1] - imaginary];
+                    *even = [even[0] + real, even[1] + imaginary];
+                }
+            }
+        }
+        for (lane, output) in output.chunks_exact_mut(size).enumerate() {
+            for (output, [real, imaginary]) in output.iter_mut().zip(values.iter()) {
+                *output = [real.as_slice()[lane], imaginary.as_slice()[lane]];
+            }
+        }
+    }
+}

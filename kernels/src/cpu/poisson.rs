@@ -1,0 +1,72 @@
+//! The steps of spectral Poisson reconstruction around the transforms (Peng et al. 2021, "Shape As Points").
+
+use super::fft::MAX_FFT_SIZE;
+use crate::op::{Grid, SPLAT_UNIT};
+
+/// The eight nodes around a point of a periodic cube of 2^n nodes a side, with their trilinear weights.
+#[inline]
+fn corners(grid: Grid, point: [f32; 3]) -> [(usize, f32); 8] {
+    let size = grid.size[0];
+    let along: [f32; 3] = std::array::from_fn(|axis| (point[axis] - grid.origin[axis]) / grid.spacing);
+    let cells = along.map(|along| (along as i32).saturating_sub(i32::from(along < 0.0)));
+    std::array::from_fn(|corner| {
+        (0..3).fold((0, 1.0), |(index, weight), axis| {
+            let (upper, fraction) = (corner >> axis & 1, along[axis] - cells[axis] as f32);
+            let node = (cells[axis] as usize).wrapping_add(upper) & (size - 1);
+            (index * size + node, weight * if upper == 1 { fraction } else { 1.0 - fraction })
+        })
+    })
+}
+
+/// Interpolates a grid whose nodes are `stride` values apart.
+#[inline]
+pub fn sample(values: &[f32], stride: usize, grid: Grid, point: [f32; 3]) -> f32 {
+    corners(grid, point).iter().map(|(index, weight)| values[index * stride] * weight).sum()
+}
+
+pub fn splat(points: &[[f32; 6]], grid: Grid, output: &mut [i32]) {
+    for &[x, y, z, ref normal @ ..] in points {
+        for (index, weight) in corners(grid, [x, y, z]) {
+            for (axis, component) in normal.iter().enumerate() {
+                let node = &mut output[axis * grid.nodes() + index];
+                *node = node.wrapping_add((component * weight * SPLAT_UNIT) as i32);
+            }
+        }
+    }
+}
+
+/// Solves ∇²χ = ∇·V in frequency space, behind a Gaussian filter.
+pub fn solve(spectrum: &[[f32; 2]], size: usize, sigma: f32, output: &mut [[f32; 2]]) {
+    let (mut frequencies, mut filters) = ([0.0; MAX_FFT_SIZE], [0.0; MAX_FFT_SIZE]);
+    for index in 0..size {
+        frequencies[index] = index as f32 - if index < size / 2 { 0.0 } else { size as f32 };
+        let scaled = sigma * frequencies[index] / size as f32;
+        filters[index] = libm::expf(-2.0 * scaled * scaled);
+    }
+    let nodes = output.len();
+    for (line, output) in output.chunks_exact_mut(size).enumerate() {
+        let (i, j) = (line / size, line % size);
+        for (k, output) in output.iter_mut().enumerate() {
+            let [x, y, z] = [frequencies[i], frequencies[j], frequencies[k]];
+            let [u, v, w] = [0, 1, 2].map(|axis| spectrum[axis * nodes + line * size + k]);
+            let factor = filters[i] * filters[j] * filters[k] / (x * x + y * y + z * z).max(1.0);
+            *output = [(x * u[1] + y * v[1] + z * w[1]) * factor, -(x * u[0] + y * v[0] + z * w[0]) * factor];
+        }
+    }
+}
+
+/// The mean of a complex solution's real part at the points, each weighted by the length of its normal.
+pub fn level(solution: &[f32], points: &[[f32; 6]], grid: Grid) -> f32 {
+    let (sum, total) = points.iter().fold((0.0, 0.0), |(sum, total), &[x, y, z, nx, ny, nz]| {
+        let weight = f64::from((nx * nx + ny * ny + nz * nz).sqrt());
+        (sum + weight * f64::from(sample(solution, 2, grid, [x, y, z])), total + weight)
+    });
+    (sum / total.max(1e-20)) as f32
+}
+
+pub fn indicator(solution: &[[f32; 2]], level: f32, output: &mut [f32]) {
+    let scale = 0.5 / (solution[0][0] - level).abs().max(1e-20);
+    for (output, [real, _]) in output.iter_mut().zip(solution) {
+        *output = (real - level) * scale;
+    }
+}

@@ -1,0 +1,88 @@
+//! The threads that kernels run on.
+
+use super::Isa;
+use rayon::prelude::*;
+use std::thread::JoinHandle;
+
+/// How a kernel may use the processor.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu {
+    /// The instruction set.
+    pub isa: Isa,
+    /// How many threads of the current pool may share one kernel.
+    pub threads: usize,
+}
+
+impl Cpu {
+    /// The fewest multiply-adds that are worth handing to another thread.
+    const WORK_PER_THREAD: usize = 200_000;
+
+    /// Divides `output`, which takes `work` multiply-adds, at multiples of `unit`. `kernel` gets each part's offset.
+    pub fn divide<T: Send>(self, output: &mut [T], unit: usize, work: usize, kernel: impl Fn(usize, &mut [T]) + Sync) {
+        let parts = self.threads.min(work / Self::WORK_PER_THREAD);
+        if parts <= 1 || output.len() <= unit {
+            return kernel(0, output);
+        }
+        // Long jobs are cut finer, because their parts differ in cost.
+        let parts = if work > 64 * Self::WORK_PER_THREAD { 8 * parts } else { parts };
+        let length = output.len().div_ceil(unit).div_ceil(parts) * unit;
+        output.par_chunks_mut(length).enumerate().for_each(|(part, output)| kernel(part * length, output));
+    }
+}
+
+/// Threads with the default floating-point mode, whatever the host's is. Dropping the pool joins them.
+pub struct Pool {
+    pool: Option<rayon::ThreadPool>,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Pool {
+    /// Starts the threads.
+    pub fn new(count: usize) -> std::io::Result<Self> {
+        let mut threads = Vec::new();
+        let spawn = |thread: rayon::ThreadBuilder| {
+            let builder = std::thread::Builder::new().name(format!("propsmith-{}", thread.index()));
+            threads.push(builder.spawn(move || {
+                reset_floating_point_mode();
+                thread.run();
+            })?);
+            Ok(())
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(count).spawn_handler(spawn).build();
+        Ok(Self { pool: Some(pool.map_err(std::io::Error::other)?), threads })
+    }
+
+    /// How many threads there are.
+    pub fn threads(&self) -> usize {
+        self.threads.len()
+    }
+
+    /// Runs `work` on the pool and waits for it.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.as_ref().expect("only drop takes the pool").install(work)
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.pool = None;
+        for thread in self.threads.drain(..) {
+            // A panic in a job has reached its caller already.
+            let _ = thread.join();
+        }
+    }
+}
+
+/// A new thread inherits its creator's mode, and engines often flush denormals to zero.
+fn reset_floating_point_mode() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: this is the mode that Rust assumes: exceptions masked, rounding to nearest, denormals kept.
+    unsafe {
+        std::arch::asm!("ldmxcsr [{}]", in(reg) &0x1f80_u32, options(nostack, readonly));
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: this is the mode that Rust assumes: no traps, rounding to nearest, denormals kept.
+    unsafe {
+        std::arch::asm!("msr fpcr, xzr", options(nostack, nomem));
+    }
+}

@@ -1,0 +1,132 @@
+//! Runs a program for several items at once, with one readback.
+
+use super::device::{Gpu, GpuError};
+use super::launch::Launch;
+use crate::op::{Node, Op};
+use crate::program::Program;
+use std::sync::Arc;
+use wgpu::BufferUsages;
+
+/// Keeps each submission short, so that a renderer on the same GPU gets its turn.
+const DISPATCHES_PER_SUBMISSION: usize = 128;
+/// The most memory that a batch of more than one item takes.
+const MEMORY_BUDGET: usize = 128 << 20;
+
+struct Dispatch {
+    pipeline: wgpu::ComputePipeline,
+    bindings: wgpu::BindGroup,
+    workgroups: [u32; 2],
+}
+
+/// A program with device memory for a number of items.
+pub struct Batch {
+    gpu: Arc<Gpu>,
+    program: Arc<Program>,
+    capacity: usize,
+    buffers: Vec<wgpu::Buffer>,
+    dispatches: Vec<Dispatch>,
+    readback: wgpu::Buffer,
+}
+
+impl Batch {
+    /// The most items that a batch of this program holds.
+    pub fn limit(program: &Program) -> usize {
+        (MEMORY_BUDGET / program.bytes_per_item()).clamp(1, 1024)
+    }
+
+    /// Allocates for `items` items, or for [`Batch::limit`] if that is fewer, and compiles what the program needs.
+    pub fn new(gpu: Arc<Gpu>, program: Arc<Program>, items: usize) -> Result<Self, GpuError> {
+        let capacity = items.clamp(1, Self::limit(&program));
+        let (buffers, dispatches, readback) = gpu.guarded(|| {
+            let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
+            let buffers: Vec<_> = program.buffers.iter().map(|length| gpu.buffer(length * capacity, usage)).collect();
+            for (tensor, words) in &program.constants {
+                gpu.queue.write_buffer(&buffers[program.buffer(*tensor)], 0, bytemuck::cast_slice(&words.repeat(capacity)));
+            }
+            let unused = gpu.buffer(4, BufferUsages::STORAGE);
+            let dispatches = program.nodes.iter().map(|node| bind(&gpu, &program, node, &buffers, &unused)).collect();
+            let output_words: usize = program.outputs.iter().map(|output| output.len()).sum();
+            let readback = gpu.buffer(output_words * capacity, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+            Ok((buffers, dispatches, readback))
+        })?;
+        Ok(Self { gpu, program, capacity, buffers, dispatches, readback })
+    }
+
+    /// How many items one run takes.
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Runs the program on each item's input words, and returns each item's outputs.
+    ///
+    /// # Panics
+    /// If there are no items or too many, or an item's words are not as long as the program's inputs together.
+    pub fn run(&mut self, items: &[impl AsRef<[u32]>]) -> Result<Vec<Vec<Vec<f32>>>, GpuError> {
+        assert!((1..=self.capacity).contains(&items.len()));
+        self.gpu.guarded(|| {
+            for (item, words) in items.iter().enumerate() {
+                for (tensor, words) in self.program.split_inputs(words.as_ref()) {
+                    let offset = (item * size_of_val(words)) as u64;
+                    self.gpu.queue.write_buffer(&self.buffers[self.program.buffer(tensor)], offset, bytemuck::cast_slice(words));
+                }
+            }
+            for submission in self.program.schedule().collect::<Vec<_>>().chunks(DISPATCHES_PER_SUBMISSION) {
+                let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+                let mut pass = encoder.begin_compute_pass(&Default::default());
+                for Dispatch { pipeline, bindings, workgroups } in submission.iter().map(|&node| &self.dispatches[node]) {
+                    pass.set_pipeline(pipeline);
+                    pass.set_bind_group(0, bindings, &[]);
+                    pass.dispatch_workgroups(workgroups[0], workgroups[1], items.len() as u32);
+                }
+                drop(pass);
+                self.gpu.queue.submit([encoder.finish()]);
+            }
+            self.read_outputs(items.len())
+        })
+    }
+
+    fn read_outputs(&self, items: usize) -> Result<Vec<Vec<Vec<f32>>>, GpuError> {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut end = 0;
+        for &output in &self.program.outputs {
+            let bytes = (4 * output.len() * items) as u64;
+            encoder.copy_buffer_to_buffer(&self.buffers[self.program.buffer(output)], 0, &self.readback, end, bytes);
+            end += bytes;
+        }
+        self.gpu.queue.submit([encoder.finish()]);
+        let (sender, receiver) = std::sync::mpsc::channel();
+        self.readback.map_async(wgpu::MapMode::Read, ..end, move |mapped| drop(sender.send(mapped)));
+        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(GpuError::from_cause)?;
+        receiver.recv().map_err(GpuError::from_cause)?.map_err(GpuError::from_cause)?;
+        let view = self.readback.get_mapped_range(..end).map_err(GpuError::from_cause)?;
+        let mut bytes = &view[..];
+        let mut outputs = vec![Vec::new(); items];
+        for output in &self.program.outputs {
+            for item in &mut outputs {
+                item.push(bytemuck::pod_collect_to_vec(bytes.split_off(..4 * output.len()).unwrap_or_default()));
+            }
+        }
+        drop(view);
+        self.readback.unmap();
+        Ok(outputs)
+    }
+}
+
+/// Binds the parameters, the output, the operands and then any weights.
+fn bind(gpu: &Gpu, program: &Program, node: &Node, buffers: &[wgpu::Buffer], unused: &wgpu::Buffer) -> Dispatch {
+    let launch = Launch::of(node);
+    let pipeline = gpu.pipeline(launch.shader);
+    let mut bound = vec![gpu.buffer_with(bytemuck::cast_slice(&launch.words()), BufferUsages::UNIFORM)];
+    let tensors = [Some(node.output)].into_iter().chain(node.op.operands());
+    bound.extend(tensors.map(|tensor| tensor.map_or(unused, |tensor| &buffers[program.buffer(tensor)]).clone()));
+    if let Op::Linear { weights, .. } = &node.op {
+        bound.push(gpu.weights(weights));
+    }
+    let entries = (0..).zip(&bound).map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
+    let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: Some(launch.shader.name),
+        layout: &pipeline.get_bind_group_layout(0),
+        entries: &entries.collect::<Vec<_>>(),
+    });
+    Dispatch { pipeline, bindings, workgroups: launch.workgroups }
+}

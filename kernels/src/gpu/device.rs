@@ -1,0 +1,109 @@
+//! A device, with the pipelines and weights that have been put on it.
+
+use super::launch::Shader;
+use crate::Weights;
+use half::f16;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use wgpu::util::DeviceExt;
+
+/// The GPU could not be opened, or failed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct GpuError(pub(super) String);
+
+impl GpuError {
+    pub(super) fn from_cause(cause: impl std::fmt::Display) -> Self {
+        Self(cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// An open device.
+pub struct Gpu {
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    name: String,
+    pipelines: Mutex<HashMap<&'static str, wgpu::ComputePipeline>>,
+    /// Keyed by address. Holding the weights keeps that address theirs.
+    weights: Mutex<HashMap<usize, (Arc<Weights>, wgpu::Buffer)>>,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter. A software rasteriser counts only with `allow_software`.
+    pub fn open(allow_software: bool) -> Result<Self, GpuError> {
+        let descriptor = wgpu::InstanceDescriptor {
+            backends: wgpu::Backends::PRIMARY,
+            flags: wgpu::InstanceFlags::empty(),
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        };
+        let options =
+            wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
+        let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&options))
+            .map_err(|_| GpuError("no Vulkan, Metal or DirectX 12 adapter was found".into()))?;
+        let info = adapter.get_info();
+        if info.device_type == wgpu::DeviceType::Cpu && !allow_software {
+            return Err(GpuError(format!("the only adapter, {}, is a software rasteriser", info.name)));
+        }
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor::default())).map_err(GpuError::from_cause)?;
+        Ok(Self { device, queue, name: info.name, pipelines: Mutex::default(), weights: Mutex::default() })
+    }
+
+    /// The adapter's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Turns the errors that wgpu would panic on into results.
+    pub(super) fn guarded<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
+        let filters = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory];
+        let scopes = filters.map(|filter| self.device.push_error_scope(filter));
+        let result = work();
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.first().map_or(result, |error| Err(GpuError::from_cause(error)))
+    }
+
+    pub(super) fn pipeline(&self, shader: Shader) -> wgpu::ComputePipeline {
+        let compile = || {
+            let source = wgpu::ShaderSource::Wgsl(shader.source.into());
+            let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source });
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(shader.name),
+                layout: None,
+                module: &module,
+                entry_point: None,
+                // Every shader writes its workgroup memory before it reads it.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            })
+        };
+        self.pipelines.lock().unwrap_or_else(PoisonError::into_inner).entry(shader.name).or_insert_with(compile).clone()
+    }
+
+    /// A row of biases and then a row for each input, as halves, padded to a multiple of four outputs.
+    pub(super) fn weights(&self, weights: &Arc<Weights>) -> wgpu::Buffer {
+        let upload = || {
+            let padded = weights.outputs.next_multiple_of(4);
+            let mut halves = vec![f16::ZERO; (weights.inputs + 1) * padded];
+            halves[..weights.outputs].copy_from_slice(&weights.bias);
+            for (at, &weight) in weights.matrix.iter().enumerate() {
+                halves[(at % weights.inputs + 1) * padded + at / weights.inputs] = weight;
+            }
+            (weights.clone(), self.buffer_with(bytemuck::cast_slice(&halves), wgpu::BufferUsages::STORAGE))
+        };
+        let mut uploaded = self.weights.lock().unwrap_or_else(PoisonError::into_inner);
+        uploaded.entry(Arc::as_ptr(weights).addr()).or_insert_with(upload).1.clone()
+    }
+
+    pub(super) fn buffer(&self, words: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let size = 4 * words as u64;
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+    }
+
+    pub(super) fn buffer_with(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    }
+}

@@ -1,0 +1,160 @@
+//! Packs: trained weights with a header that describes them.
+
+pub(crate) mod header;
+
+pub use header::Class;
+
+use crate::request::check_size;
+use crate::{Error, Result, network};
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use header::{FORMAT, Header, Version};
+use propsmith_kernels::Weights;
+use safetensors::{Dtype, SafeTensors};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A checked set of trained networks. Clones share their weights.
+#[derive(Clone)]
+pub struct Pack(Arc<Contents>);
+
+struct Contents {
+    id: String,
+    header: Header,
+    layers: BTreeMap<String, Arc<Weights>>,
+    /// Embedding tables, with their shapes.
+    tables: BTreeMap<String, (Vec<usize>, Vec<f32>)>,
+}
+
+fn invalid(cause: impl ToString) -> Error {
+    Error::InvalidPack(cause.to_string())
+}
+
+impl Pack {
+    /// The pack that ships with this release.
+    #[cfg(feature = "builtin-slide")]
+    pub fn builtin() -> Result<Self> {
+        Self::from_bytes(propsmith_pack_slide::PACK)
+    }
+
+    /// Reads a pack file and checks all of it.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let damaged = |cause| invalid(format!("it is cut short, or is no safetensors file ({cause})"));
+        let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
+        let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+        let entry = |key: &str| {
+            let value = metadata.metadata().as_ref().and_then(|entries| entries.get(key));
+            value.ok_or_else(|| invalid(format!("its metadata lacks {key:?}")))
+        };
+        let json = entry("propsmith")?;
+        let Version { format, generator } = serde_json::from_str(json).map_err(invalid)?;
+        if (format, generator.as_str()) != (FORMAT, "slide") {
+            return Err(invalid(format!("it is {generator:?} format {format}; this release reads \"slide\" format {FORMAT}")));
+        }
+
+        let tensors: BTreeMap<_, _> = file.iter().collect();
+        let (mut checksum, mut id) = (crc32fast::Hasher::new(), xxhash_rust::xxh3::Xxh3::new());
+        for part in [json.as_bytes()].into_iter().chain(tensors.values().map(|tensor| tensor.data())) {
+            checksum.update(part);
+            id.update(part);
+        }
+        if *entry("crc32")? != format!("{:08x}", checksum.finalize()) {
+            return Err(invalid("its checksum does not match, so the file is damaged"));
+        }
+
+        let (mut layers, mut tables) = (BTreeMap::new(), BTreeMap::new());
+        for (&name, tensor) in &tensors {
+            if let Some(layer) = name.strip_suffix(".weight") {
+                let bias = tensors.get(format!("{layer}.bias").as_str());
+                let bias = bias.filter(|bias| matches!(tensor.shape(), &[outputs, _] if bias.shape() == [outputs]));
+                let bias = bias.ok_or_else(|| invalid(format!("{name:?} is no matrix with a bias of its height")))?;
+                layers.insert(layer.into(), Arc::new(Weights::new(halves(name, tensor)?, halves(name, bias)?)));
+            } else if !name.ends_with(".bias") {
+                tables.insert(name.into(), (tensor.shape().to_vec(), halves(name, tensor)?.to_f32_vec()));
+            }
+        }
+        let header = serde_json::from_str(json).map_err(invalid)?;
+        let pack = Self(Arc::new(Contents { id: format!("{:032x}", id.digest128()), header, layers, tables }));
+        pack.check_classes()?;
+        network::check(&pack)?;
+        Ok(pack)
+    }
+
+    /// A hash of the content, as 32 hexadecimal digits.
+    pub fn id(&self) -> &str {
+        &self.0.id
+    }
+
+    /// The classes that it generates.
+    pub fn classes(&self) -> &[Class] {
+        &self.0.header.classes
+    }
+
+    /// The credits for its training data.
+    pub fn credits(&self) -> &str {
+        &self.0.header.credits
+    }
+
+    fn check_classes(&self) -> Result<()> {
+        let classes = self.classes();
+        if classes.is_empty() {
+            return Err(invalid("it has no class"));
+        }
+        for (index, Class { name, metres, .. }) in classes.iter().enumerate() {
+            // Names become parts of file names and lines of output.
+            if name.is_empty() || name.contains(|c: char| c.is_control() || "/\\:".contains(c)) {
+                return Err(invalid(format!("the class name {name:?} is empty or has a slash, colon or control character")));
+            }
+            if self.class_index(name)? != index {
+                return Err(invalid(format!("it has two classes named {name:?}")));
+            }
+            check_size(*metres).map_err(|cause| invalid(format!("class {name:?}: {cause}")))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn class_index(&self, name: &str) -> Result<usize> {
+        self.classes().iter().position(|class| class.name == name).ok_or_else(|| Error::UnknownClass {
+            name: name.into(),
+            known: self.classes().iter().map(|class| class.name.clone()).collect(),
+        })
+    }
+
+    pub(crate) fn networks(&self) -> &header::Networks {
+        &self.0.header.networks
+    }
+
+    pub(crate) fn layer(&self, name: &str, inputs: usize, outputs: usize) -> Result<&Arc<Weights>> {
+        let layer = self.0.layers.get(name).ok_or_else(|| invalid(format!("it lacks the tensor {name}.weight")))?;
+        expect_shape(&format!("{name}.weight"), &layer.shape(), [outputs, inputs])?;
+        Ok(layer)
+    }
+
+    pub(crate) fn table(&self, name: &str, rows: usize, columns: usize) -> Result<&[f32]> {
+        let (shape, values) = self.0.tables.get(name).ok_or_else(|| invalid(format!("it lacks the tensor {name}")))?;
+        expect_shape(name, shape, [rows, columns])?;
+        Ok(values)
+    }
+}
+
+impl std::fmt::Debug for Pack {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_tuple("Pack").field(&self.id()).finish()
+    }
+}
+
+fn expect_shape(name: &str, found: &[usize], expected: [usize; 2]) -> Result<()> {
+    if found == expected { Ok(()) } else { Err(invalid(format!("{name} should have shape {expected:?}, not {found:?}"))) }
+}
+
+fn halves(name: &str, tensor: &safetensors::tensor::TensorView) -> Result<Vec<f16>> {
+    if tensor.dtype() != Dtype::F16 {
+        return Err(invalid(format!("{name:?} should hold F16, not {}", tensor.dtype())));
+    }
+    let values: Vec<f16> = bytemuck::pod_collect_to_vec(tensor.data());
+    // Without an early exit the scan is vectorised.
+    if values.is_empty() || !values.iter().fold(true, |finite, value| finite & value.is_finite()) {
+        return Err(invalid(format!("{name:?} is empty, or holds NaN or infinity")));
+    }
+    Ok(values)
+}

@@ -1,0 +1,51 @@
+//! The options that every command shares.
+
+use anyhow::{Context as _, Result};
+use propsmith::{Backend, Context, Options, Pack};
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BackendName {
+    /// The same bytes on every machine
+    Cpu,
+    /// Any adapter, even a software one
+    Gpu,
+    /// A hardware GPU if there is one, else the CPU
+    Auto,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Runtime {
+    /// Where the networks run
+    #[arg(long, global = true, value_enum, default_value = "cpu")]
+    backend: BackendName,
+    /// Threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// A pack to use instead of the built-in one
+    #[arg(long, global = true, value_name = "FILE")]
+    pack: Option<PathBuf>,
+}
+
+impl Runtime {
+    pub fn pack(&self) -> Result<Pack> {
+        let Some(path) = &self.pack else { return Ok(Pack::builtin()?) };
+        let read = || Ok::<_, anyhow::Error>(Pack::from_bytes(&std::fs::read(path)?)?);
+        read().with_context(|| format!("cannot read {path:?}"))
+    }
+
+    pub fn context(&self) -> Result<Context> {
+        let options = Options::default().backend(match self.backend {
+            BackendName::Cpu => Backend::Cpu,
+            BackendName::Gpu => Backend::Gpu,
+            BackendName::Auto => Backend::Auto,
+        });
+        Ok(Context::with_pack(self.pack()?, self.threads.map_or(options, |threads| options.threads(threads.into())))?)
+    }
+
+    /// Runs a command that needs no context on as many threads as were asked for.
+    pub fn on_threads(&self, command: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?.install(command)
+    }
+}
