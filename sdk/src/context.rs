@@ -137,7 +137,9 @@ impl Context {
         match drawn {
             Ok(props) => {
                 for (job, drawn) in jobs.iter_mut().zip(props) {
-                    if drawn.as_ref().map(|(wholeness, _)| wholeness) > job.best.as_ref().map(|(wholeness, _)| wholeness) {
+                    if drawn.as_ref().map(|(wholeness, _)| wholeness)
+                        > job.best.as_ref().map(|(wholeness, _)| wholeness)
+                    {
                         job.best = drawn;
                     }
                 }

@@ -10,7 +10,14 @@ pub const MAX_KEYS: usize = 512;
 /// Independent chains in flight, to hide the latency of a multiply-add.
 const CHAINS: usize = 8;
 
-pub fn attention(cpu: Cpu, qkv: &[f32], width: usize, positions: Option<&[[f32; 3]]>, falloff: f32, output: &mut [f32]) {
+pub fn attention(
+    cpu: Cpu,
+    qkv: &[f32],
+    width: usize,
+    positions: Option<&[[f32; 3]]>,
+    falloff: f32,
+    output: &mut [f32],
+) {
     let keys = output.len() / width;
     cpu.divide(output, 16 * width, 2 * keys * keys * width, |start, output| {
         // Short sequences run often, and clearing the longest scratch would cost as much as their work.

@@ -72,7 +72,10 @@ pub struct Surface<'a> {
 impl<'a> Surface<'a> {
     /// Takes the values of [`crate::Builder::prepare_patches`].
     pub fn new(isa: Isa, prepared: Sides<&'a [f32]>) -> Self {
-        Self { isa, sides: Sides { right: bytemuck::cast_slice(prepared.right), left: bytemuck::cast_slice(prepared.left) } }
+        Self {
+            isa,
+            sides: Sides { right: bytemuck::cast_slice(prepared.right), left: bytemuck::cast_slice(prepared.left) },
+        }
     }
 
     /// Evaluates the surface at each point. It is fastest when consecutive points are close together.

@@ -65,10 +65,18 @@ impl Workspace {
             Op::Fourier { positions } => rows::fourier(self.read(positions), output),
             Op::Fps { points } => fps::farthest_points(cpu.isa, self.read(points), cast_slice_mut(output)),
             Op::Knn { queries, sources } => {
-                knn::nearest_neighbours(cpu.isa, self.read(queries), self.read(sources), columns, cast_slice_mut(output));
+                knn::nearest_neighbours(
+                    cpu.isa,
+                    self.read(queries),
+                    self.read(sources),
+                    columns,
+                    cast_slice_mut(output),
+                );
             }
             Op::Gather { table, indices } => rows::gather(floats(table), self.read(indices), output),
-            Op::Combine { first, second, factors } => rows::combine(floats(first), floats(second), columns, factors, output),
+            Op::Combine { first, second, factors } => {
+                rows::combine(floats(first), floats(second), columns, factors, output)
+            }
             Op::MaxPool { input } => rows::max_pool(floats(input), columns, output),
             Op::Concat { first, second } => {
                 output[..first.len()].copy_from_slice(floats(first));
@@ -99,10 +107,19 @@ impl Workspace {
             Op::Poisson { spectrum, resolution, sigma } => {
                 poisson::solve(self.read(spectrum), resolution, sigma, cast_slice_mut(output));
             }
-            Op::Level { solution, points, grid } => output[0] = poisson::level(floats(solution), self.read(points), grid),
+            Op::Level { solution, points, grid } => {
+                output[0] = poisson::level(floats(solution), self.read(points), grid)
+            }
             Op::Indicator { solution, level } => poisson::indicator(self.read(solution), floats(level)[0], output),
             Op::Field { patches, indicator, indicator_grid, grid, blocks } => {
-                field::field(cpu, surface(patches), (floats(indicator), indicator_grid), grid, blocks.map(floats), output);
+                field::field(
+                    cpu,
+                    surface(patches),
+                    (floats(indicator), indicator_grid),
+                    grid,
+                    blocks.map(floats),
+                    output,
+                );
             }
         }
     }

@@ -41,7 +41,11 @@ impl Batch {
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
             let buffers: Vec<_> = program.buffers.iter().map(|length| gpu.buffer(length * capacity, usage)).collect();
             for (tensor, words) in &program.constants {
-                gpu.queue.write_buffer(&buffers[program.buffer(*tensor)], 0, bytemuck::cast_slice(&words.repeat(capacity)));
+                gpu.queue.write_buffer(
+                    &buffers[program.buffer(*tensor)],
+                    0,
+                    bytemuck::cast_slice(&words.repeat(capacity)),
+                );
             }
             let unused = gpu.buffer(4, BufferUsages::STORAGE);
             let dispatches = program.nodes.iter().map(|node| bind(&gpu, &program, node, &buffers, &unused)).collect();
@@ -67,13 +71,18 @@ impl Batch {
             for (item, words) in items.iter().enumerate() {
                 for (tensor, words) in self.program.split_inputs(words.as_ref()) {
                     let offset = (item * size_of_val(words)) as u64;
-                    self.gpu.queue.write_buffer(&self.buffers[self.program.buffer(tensor)], offset, bytemuck::cast_slice(words));
+                    self.gpu.queue.write_buffer(
+                        &self.buffers[self.program.buffer(tensor)],
+                        offset,
+                        bytemuck::cast_slice(words),
+                    );
                 }
             }
             for submission in self.program.schedule().collect::<Vec<_>>().chunks(DISPATCHES_PER_SUBMISSION) {
                 let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
                 let mut pass = encoder.begin_compute_pass(&Default::default());
-                for Dispatch { pipeline, bindings, workgroups } in submission.iter().map(|&node| &self.dispatches[node]) {
+                for Dispatch { pipeline, bindings, workgroups } in submission.iter().map(|&node| &self.dispatches[node])
+                {
                     pass.set_pipeline(pipeline);
                     pass.set_bind_group(0, bindings, &[]);
                     pass.dispatch_workgroups(workgroups[0], workgroups[1], items.len() as u32);
@@ -122,7 +131,9 @@ fn bind(gpu: &Gpu, program: &Program, node: &Node, buffers: &[wgpu::Buffer], unu
     if let Op::Linear { weights, .. } = &node.op {
         bound.push(gpu.weights(weights));
     }
-    let entries = (0..).zip(&bound).map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
+    let entries = (0..)
+        .zip(&bound)
+        .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
     let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: Some(launch.shader.name),
         layout: &pipeline.get_bind_group_layout(0),

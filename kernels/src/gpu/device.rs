@@ -36,17 +36,33 @@ impl Gpu {
             flags: wgpu::InstanceFlags::empty(),
             ..wgpu::InstanceDescriptor::new_without_display_handle()
         };
-        let options =
-            wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
         let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&options))
             .map_err(|_| GpuError("no Vulkan, Metal or DirectX 12 adapter was found".into()))?;
         let info = adapter.get_info();
         if info.device_type == wgpu::DeviceType::Cpu && !allow_software {
             return Err(GpuError(format!("the only adapter, {}, is a software rasteriser", info.name)));
         }
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor::default())).map_err(GpuError::from_cause)?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor::default()))
+            .map_err(GpuError::from_cause)?;
         Ok(Self { device, queue, name: info.name, pipelines: Mutex::default(), weights: Mutex::default() })
+    }
+
+    /// One device for all tests of a process, in any crate. With no adapter it says that they are skipped, or panics if
+    /// the environment sets `PROPSMITH_REQUIRE_GPU`.
+    #[cfg(feature = "testing")]
+    pub fn for_tests() -> Option<Arc<Self>> {
+        use std::io::Write;
+        static SHARED: std::sync::OnceLock<Option<Arc<Gpu>>> = std::sync::OnceLock::new();
+        let skip = |cause: &GpuError| {
+            assert!(std::env::var_os("PROPSMITH_REQUIRE_GPU").is_none(), "the WGSL tests must run, but {cause}");
+            // Unlike eprintln, this is not captured by the test runner.
+            let _ = writeln!(std::io::stderr(), "SKIPPED the WGSL tests: {cause}");
+        };
+        SHARED.get_or_init(|| Self::open(true).inspect_err(skip).ok().map(Arc::new)).clone()
     }
 
     /// The adapter's name.
@@ -66,7 +82,8 @@ impl Gpu {
     pub(super) fn pipeline(&self, shader: Shader) -> wgpu::ComputePipeline {
         let compile = || {
             let source = wgpu::ShaderSource::Wgsl(shader.source.into());
-            let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source });
+            let module =
+                self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source });
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(shader.name),
                 layout: None,

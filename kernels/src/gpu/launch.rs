@@ -88,7 +88,9 @@ impl Launch {
             ),
             Op::Fourier { .. } => launch!("fourier", each(length), rows = rows, columns = columns),
             Op::Fps { points } => launch!("fps", 1, points = points.rows, count = rows),
-            Op::Knn { sources, .. } => launch!("knn", each(rows), queries = rows, sources = sources.rows, count = columns),
+            Op::Knn { sources, .. } => {
+                launch!("knn", each(rows), queries = rows, sources = sources.rows, count = columns)
+            }
             Op::Gather { table, .. } => {
                 launch!("gather", each(length), rows = rows, columns = columns, table_rows = table.rows)
             }
@@ -108,16 +110,26 @@ impl Launch {
             Op::Copy { .. } => launch!("copy", each(length), length = length),
             Op::Zero => launch!("zero", each(length), length = length),
             Op::Count => launch!("count", each(length), length = length),
-            Op::Noise { stream, .. } => launch!("noise" + "gaussian", each(length), length = length, stream = whole(stream)),
+            Op::Noise { stream, .. } => {
+                launch!("noise" + "gaussian", each(length), length = length, stream = whole(stream))
+            }
             Op::Mix { table, stream, .. } => {
-                launch!("mix" + "gaussian", each(length), length = length, table_rows = table.rows, stream = whole(stream))
+                launch!(
+                    "mix" + "gaussian",
+                    each(length),
+                    length = length,
+                    table_rows = table.rows,
+                    stream = whole(stream)
+                )
             }
             Op::PreparePatches { .. } => launch!("prepare_patches", each(length), rows = rows),
             Op::Project { patches, .. } => {
                 launch!("project" + "patches", each(rows), points = rows, patches = patches.right.rows)
             }
             Op::AreaWeights { radius, .. } => launch!("area_weights", each(rows), points = rows, radius = radius),
-            Op::Splat { points, grid } => launch!("splat" + "cube", each(points.rows), points = points.rows).on_cube(grid),
+            Op::Splat { points, grid } => {
+                launch!("splat" + "cube", each(points.rows), points = points.rows).on_cube(grid)
+            }
             Op::Fft { input, twiddles, inverse } => launch!(
                 "fft",
                 rows / (2 * twiddles.rows),
@@ -212,9 +224,12 @@ mod tests {
 
             let params = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Params")).unwrap().1;
             let naga::TypeInner::Struct { members, .. } = &params.inner else { panic!("Params is no struct") };
-            let is_real = |member: &naga::StructMember| module.types[member.ty].inner == naga::TypeInner::Scalar(naga::Scalar::F32);
+            let is_real = |member: &naga::StructMember| {
+                module.types[member.ty].inner == naga::TypeInner::Scalar(naga::Scalar::F32)
+            };
             let declared: Vec<_> = members.iter().map(|m| (m.offset, m.name.as_deref().unwrap(), is_real(m))).collect();
-            let sent = (0..).step_by(4).zip(parameters).map(|(at, (name, value))| (at, name, matches!(value, Value::Real(_))));
+            let sent =
+                (0..).step_by(4).zip(parameters).map(|(at, (name, value))| (at, name, matches!(value, Value::Real(_))));
             assert_eq!(declared, sent.collect::<Vec<_>>(), "{}", shader.name);
 
             let bindings = module.global_variables.iter().filter(|(_, global)| global.binding.is_some()).count();

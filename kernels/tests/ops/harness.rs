@@ -1,6 +1,7 @@
 //! Runs a recording everywhere and compares it with a reference.
 
 use propsmith_kernels::cpu::{Cpu, Isa, Pool, Workspace};
+use propsmith_kernels::gpu::{Batch, Gpu};
 use propsmith_kernels::noise::Random;
 use propsmith_kernels::{Builder, Program, ShapeError, Tensor};
 use std::sync::Arc;
@@ -23,7 +24,7 @@ pub enum Fill {
 pub type Outputs = Vec<Vec<f32>>;
 
 /// The first output of each item on the CPU, after checking that all instruction sets and thread counts agree.
-pub fn on_cpu(program: &Arc<Program>, items: &[Vec<u32>]) -> Outputs {
+fn on_cpu(program: &Arc<Program>, items: &[Vec<u32>]) -> Outputs {
     let pool = Pool::new(3).unwrap();
     let run = |cpu: Cpu| -> Outputs {
         let mut workspace = Workspace::new(program.clone());
@@ -37,26 +38,10 @@ pub fn on_cpu(program: &Arc<Program>, items: &[Vec<u32>]) -> Outputs {
     outputs
 }
 
-#[cfg(feature = "gpu")]
-pub fn on_gpu(program: &Arc<Program>, items: &[Vec<u32>]) -> Option<Outputs> {
-    use propsmith_kernels::gpu::{Batch, Gpu};
-    static GPU: std::sync::OnceLock<Option<Arc<Gpu>>> = std::sync::OnceLock::new();
-    let gpu = GPU.get_or_init(|| Gpu::open(true).map(Arc::new).inspect_err(|cause| skipped(cause)).ok()).clone()?;
-    let mut batch = Batch::new(gpu, program.clone(), items.len()).unwrap();
+fn on_gpu(program: &Arc<Program>, items: &[Vec<u32>]) -> Option<Outputs> {
+    let mut batch = Batch::new(Gpu::for_tests()?, program.clone(), items.len()).unwrap();
     let outputs = items.chunks(batch.capacity()).flat_map(|items| batch.run(items).unwrap());
     Some(outputs.map(|mut outputs| outputs.swap_remove(0)).collect())
-}
-
-#[cfg(not(feature = "gpu"))]
-pub fn on_gpu(_: &Arc<Program>, _: &[Vec<u32>]) -> Option<Outputs> {
-    skipped(&"this build lacks the `gpu` feature");
-    None
-}
-
-fn skipped(cause: &dyn std::fmt::Display) {
-    assert!(std::env::var_os("PROPSMITH_REQUIRE_GPU").is_none(), "the WGSL tests must run, but {cause}");
-    // Unlike eprintln, this is not captured by the test runner.
-    std::io::Write::write_all(&mut std::io::stderr(), format!("SKIPPED the WGSL tests: {cause}\n").as_bytes()).unwrap();
 }
 
 /// Each backend's name and outputs.
@@ -89,7 +74,8 @@ pub fn check<const N: usize>(
                 f64::from(words[words.len() - 1])
             }
         };
-        let values = inputs.map(|(rows, columns, fill)| (0..rows).map(|_| (0..columns).map(|_| draw(fill)).collect()).collect());
+        let values =
+            inputs.map(|(rows, columns, fill)| (0..rows).map(|_| (0..columns).map(|_| draw(fill)).collect()).collect());
         expected.push(reference(values));
         items.push(words);
     }

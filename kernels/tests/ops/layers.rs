@@ -44,7 +44,9 @@ fn normalise() {
                 let modulation = if modulated { table[index[0][0] as usize].clone() } else { vec![0.0; 2 * columns] };
                 let row = |row: &Vec<f64>| {
                     let size = (dot(row, row) / columns as f64 + 1e-5).sqrt();
-                    (0..columns).map(|c| row[c] / size * (1.0 + modulation[c]) + modulation[columns + c]).collect::<Vec<_>>()
+                    (0..columns)
+                        .map(|c| row[c] / size * (1.0 + modulation[c]) + modulation[columns + c])
+                        .collect::<Vec<_>>()
                 };
                 input.iter().flat_map(row).collect()
             },
@@ -54,7 +56,8 @@ fn normalise() {
 
 #[test]
 fn attention() {
-    for (rows, heads, falloff) in [(1, 1, 0.0), (3, 6, 0.0), (17, 2, 16.0), (48, 1, 2.0), (49, 3, 64.0), (131, 2, 8.0)] {
+    for (rows, heads, falloff) in [(1, 1, 0.0), (3, 6, 0.0), (17, 2, 16.0), (48, 1, 2.0), (49, 3, 64.0), (131, 2, 8.0)]
+    {
         let width = 32 * heads;
         check(
             [(rows, 3 * width, Real), (rows, 3, Real)],
@@ -65,12 +68,15 @@ fn attention() {
                 for (row, head) in (0..rows).flat_map(|row| (0..heads).map(move |head| (row, head))) {
                     let part = |row: usize, which: usize| &qkv[row][which * width + 32 * head..][..32];
                     let share = |key: usize| {
-                        let penalty = f64::from(falloff) / 4_f64.powi(head as i32) * squared_distance(&positions[row], &positions[key]);
+                        let penalty = f64::from(falloff) / 4_f64.powi(head as i32)
+                            * squared_distance(&positions[row], &positions[key]);
                         (dot(part(row, 0), part(key, 1)) / 32_f64.sqrt() - penalty).exp()
                     };
                     let shares: Vec<f64> = (0..rows).map(share).collect();
                     let total: f64 = shares.iter().sum();
-                    output.extend((0..32).map(|c| (0..rows).map(|key| shares[key] * part(key, 2)[c]).sum::<f64>() / total));
+                    output.extend(
+                        (0..32).map(|c| (0..rows).map(|key| shares[key] * part(key, 2)[c]).sum::<f64>() / total),
+                    );
                 }
                 output
             },
@@ -104,7 +110,9 @@ fn fps() {
             |[points]| {
                 let mut chosen = vec![0];
                 while chosen.len() < count {
-                    let gap = |at: usize| chosen.iter().map(|&c| squared_distance(&points[at], &points[c])).fold(f64::MAX, f64::min);
+                    let gap = |at: usize| {
+                        chosen.iter().map(|&c| squared_distance(&points[at], &points[c])).fold(f64::MAX, f64::min)
+                    };
                     chosen.push((0..rows).max_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap());
                 }
                 chosen.into_iter().map(|index| index as f64).collect()
@@ -121,7 +129,11 @@ fn knn() {
             0.0,
             |b, [queries, sources]| b.knn(queries, sources, count),
             |[queries, sources]| {
-                queries.iter().flat_map(|q| by_distance(q, &sources).into_iter().take(count)).map(|i| i as f64).collect()
+                queries
+                    .iter()
+                    .flat_map(|q| by_distance(q, &sources).into_iter().take(count))
+                    .map(|i| i as f64)
+                    .collect()
             },
         );
     }
@@ -158,7 +170,9 @@ fn combine() {
             [(rows, 5, Real), (rows / run, 5, Real)],
             1e-6,
             |b, [first, second]| b.combine(first, second, [0.5, -3.0]),
-            |[first, second]| (0..rows * 5).map(|at| 0.5 * first[at / 5][at % 5] - 3.0 * second[at / 5 / run][at % 5]).collect(),
+            |[first, second]| {
+                (0..rows * 5).map(|at| 0.5 * first[at / 5][at % 5] - 3.0 * second[at / 5 / run][at % 5]).collect()
+            },
         );
     }
 }
@@ -166,8 +180,15 @@ fn combine() {
 #[test]
 fn max_pool() {
     for (groups, group, columns) in [(1, 1, 1), (7, 12, 19)] {
-        let peak = move |rows: &[Vec<f64>]| (0..columns).map(|c| rows.iter().map(|row| row[c]).fold(f64::MIN, f64::max)).collect::<Vec<_>>();
-        check([(groups * group, columns, Real)], 1e-9, |b, [x]| b.max_pool(x, group), |[x]| x.chunks(group).flat_map(peak).collect());
+        let peak = move |rows: &[Vec<f64>]| {
+            (0..columns).map(|c| rows.iter().map(|row| row[c]).fold(f64::MIN, f64::max)).collect::<Vec<_>>()
+        };
+        check(
+            [(groups * group, columns, Real)],
+            1e-9,
+            |b, [x]| b.max_pool(x, group),
+            |[x]| x.chunks(group).flat_map(peak).collect(),
+        );
     }
 }
 

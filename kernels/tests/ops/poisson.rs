@@ -38,7 +38,9 @@ fn fft() {
             [(cubes * size.pow(3), 2, Real)],
             2e-4,
             |b, [input]| b.fft(input, size, inverse),
-            |[input]| dft(input.iter().map(|row| [row[0], row[1]]).collect(), size, if inverse { 1.0 } else { -1.0 }).concat(),
+            |[input]| {
+                dft(input.iter().map(|row| [row[0], row[1]]).collect(), size, if inverse { 1.0 } else { -1.0 }).concat()
+            },
         );
     }
 }
@@ -53,7 +55,8 @@ fn area_weights() {
             |[points]| {
                 let weighted = |point: &Vec<f64>| {
                     let nearness = |other: &Vec<f64>| (1.0 - squared_distance(point, other) / 0.49).max(0.0).powi(2);
-                    let density: f64 = points.iter().map(|other| nearness(other) * dot(&point[3..], &other[3..]).max(0.0)).sum();
+                    let density: f64 =
+                        points.iter().map(|other| nearness(other) * dot(&point[3..], &other[3..]).max(0.0)).sum();
                     (0..6).map(|c| point[c] / if c < 3 { 1.0 } else { density.max(1.0) }).collect::<Vec<_>>()
                 };
                 points.iter().flat_map(weighted).collect()
@@ -69,7 +72,9 @@ fn splat_solve_level_and_scale_follow_the_formulas() {
         5e-3,
         |b, [points]| b.poisson(points, CUBE, 2.0),
         |[points]| {
-            let splat = |axis: usize| (0..4096).map(|node| [points.iter().map(|p| node_weight(node, p) * p[3 + axis]).sum(), 0.0]).collect();
+            let splat = |axis: usize| {
+                (0..4096).map(|node| [points.iter().map(|p| node_weight(node, p) * p[3 + axis]).sum(), 0.0]).collect()
+            };
             let spectra = [0, 1, 2].map(|axis| dft(splat(axis), 16, -1.0));
             let solve = |node: usize| {
                 let k = [node / 256, node / 16 % 16, node % 16].map(|index| ((index + 8) % 16) as f64 - 8.0);
@@ -77,7 +82,8 @@ fn splat_solve_level_and_scale_follow_the_formulas() {
                 let divergence = |part: usize| dot(&k, &[0, 1, 2].map(|axis| spectra[axis][node][part]));
                 [divergence(1) * factor, -divergence(0) * factor]
             };
-            let solution: Vec<f64> = dft((0..4096).map(solve).collect(), 16, 1.0).iter().map(|value| value[0]).collect();
+            let solution: Vec<f64> =
+                dft((0..4096).map(solve).collect(), 16, 1.0).iter().map(|value| value[0]).collect();
             let weights: Vec<f64> = points.iter().map(|point| dot(&point[3..], &point[3..]).sqrt()).collect();
             let sample = |point: &Vec<f64>| (0..4096).map(|node| node_weight(node, point) * solution[node]).sum();
             let level = dot(&weights, &points.iter().map(sample).collect::<Vec<_>>()) / weights.iter().sum::<f64>();
@@ -101,7 +107,8 @@ fn a_sphere_comes_back_as_the_sphere() {
     };
     let mut b = Builder::default();
     let points = b.input(20_000, 6).unwrap();
-    let indicator = b.poisson(points, Grid { origin: [0.0; 3], spacing: 1.0 / SIZE as f32, size: [SIZE; 3] }, 2.0).unwrap();
+    let indicator =
+        b.poisson(points, Grid { origin: [0.0; 3], spacing: 1.0 / SIZE as f32, size: [SIZE; 3] }, 2.0).unwrap();
     for (backend, outputs) in everywhere(b.finish(&[indicator]), &[sphere(1.0), sphere(-1.0)]) {
         let field = &outputs[0];
         assert!((field[0] - 0.5).abs() < 1e-6 && (outputs[1][0] + 0.5).abs() < 1e-6, "{backend}");

@@ -7,7 +7,10 @@ fn patch_inputs(count: usize) -> [(usize, usize, Fill); 2] {
     [(count, 3, Real), (count, PATCH_CHANNELS, Real)]
 }
 
-fn prepare(b: &mut Builder, [right_anchors, right, left_anchors, left]: [Tensor; 4]) -> Result<Sides<Tensor>, ShapeError> {
+fn prepare(
+    b: &mut Builder,
+    [right_anchors, right, left_anchors, left]: [Tensor; 4],
+) -> Result<Sides<Tensor>, ShapeError> {
     Ok(Sides { right: b.prepare_patches(right_anchors, right)?, left: b.prepare_patches(left_anchors, left)? })
 }
 
@@ -33,7 +36,9 @@ fn surface(point: &[f64], sides: [(&Rows, &Rows); 2]) -> [f64; 5] {
                 let [x, y, z] = [0, 12, 24].map(|start| patch[start + plane]).map(|n| n - n.clamp(-0.05, 0.05));
                 [x, y, z, dot(&[x, y, z], &local) + patch[36 + plane]]
             };
-            let solid = |solid: usize| smooth_maximum(&(0..6).map(|p| plane(6 * solid + p)).collect::<Vec<_>>(), patch[48 + solid].exp());
+            let solid = |solid: usize| {
+                smooth_maximum(&(0..6).map(|p| plane(6 * solid + p)).collect::<Vec<_>>(), patch[48 + solid].exp())
+            };
             let [x, y, z, distance] = smooth_maximum(&[solid(0), solid(1)], -patch[50].exp());
             for (sum, value) in result.iter_mut().zip([x * mirror, y, z, distance / 8.0]) {
                 *sum += share * weight / weights.iter().sum::<f64>() * value;
@@ -77,13 +82,17 @@ fn field() {
                 let point = [0, 1, 2].map(|axis| f64::from(grid.origin[axis]) + node[axis] * f64::from(grid.spacing));
                 let [.., distance, gap] = surface(&point, [(&right_anchors, &right), (&left_anchors, &left)]);
                 let doubt = ((gap.sqrt() - 0.22) / 0.1).clamp(0.0, 1.0);
-                let far: f64 = (0..CUBE.nodes()).take_while(|_| doubt > 0.0).map(|n| node_weight(n, &point) * indicator[n][0]).sum();
+                let far: f64 = (0..CUBE.nodes())
+                    .take_while(|_| doubt > 0.0)
+                    .map(|n| node_weight(n, &point) * indicator[n][0])
+                    .sum();
                 distance + doubt * (0.4 * far - distance)
             };
             let mut centres = std::collections::HashMap::new();
             let value = |index: usize| {
                 let node = [index / 512, index / 16 % 32, index % 16];
-                let centre = *centres.entry(node.map(|n| n / 4)).or_insert_with(|| at(node.map(|n| (n / 4 * 4) as f64 + 1.5)));
+                let centre =
+                    *centres.entry(node.map(|n| n / 4)).or_insert_with(|| at(node.map(|n| (n / 4 * 4) as f64 + 1.5)));
                 if centre.abs() > 3.4 * 0.04 { centre } else { at(node.map(|n| n as f64)) }
             };
             (0..grid.nodes()).map(value).collect()

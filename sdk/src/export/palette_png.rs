@@ -11,12 +11,15 @@ pub fn palette_png(palette: &[Colour]) -> Vec<u8> {
     let rows = row.repeat(SWATCH);
     let (length, checksum) = (rows.len() as u16, adler2::adler32_slice(&rows));
     // A zlib header and one final, stored block.
-    let zlib = [&[0x78, 0x01, 0x01], &length.to_le_bytes()[..], &(!length).to_le_bytes(), &rows, &checksum.to_be_bytes()];
+    let zlib =
+        [&[0x78, 0x01, 0x01], &length.to_le_bytes()[..], &(!length).to_le_bytes(), &rows, &checksum.to_be_bytes()];
     let [width, height] = [palette.len() * SWATCH, SWATCH].map(|pixels| (pixels as u32).to_be_bytes());
     let eight_bit_rgb = [8, 2, 0, 0, 0];
 
     let mut png = b"\x89PNG\r\n\x1a\n".to_vec();
-    for (kind, data) in [(b"IHDR", [&width[..], &height, &eight_bit_rgb].concat()), (b"IDAT", zlib.concat()), (b"IEND", vec![])] {
+    for (kind, data) in
+        [(b"IHDR", [&width[..], &height, &eight_bit_rgb].concat()), (b"IDAT", zlib.concat()), (b"IEND", vec![])]
+    {
         let body = [&kind[..], &data].concat();
         png.extend((data.len() as u32).to_be_bytes());
         png.extend(&body);

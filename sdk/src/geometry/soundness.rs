@@ -83,13 +83,14 @@ fn faces_on_bad_edges(mesh: &TriangleMesh) -> Vec<bool> {
     bad
 }
 
-/// Whether the other parts wind around a vertex of this one (Van Oosterom and Strackee 1983).
+/// Whether the other parts wind around all of this one (Van Oosterom and Strackee 1983).
 fn is_enclosed(mesh: &TriangleMesh, parts: &[usize], part: usize) -> bool {
-    let Some(first) = parts.iter().position(|&other| other == part) else { return false };
-    let point = mesh.corners(first)[0];
-    let half_angles = (0..parts.len()).filter(|&face| parts[face] != part).map(|face| {
-        let [a, b, c] = mesh.corners(face).map(|corner: Vec3| (corner - point).normalize_or_zero());
-        libm::atan2f(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
-    });
-    half_angles.sum::<f32>() > std::f32::consts::PI
+    let is_inside = |point: Vec3| {
+        let half_angles = (0..parts.len()).filter(|&face| parts[face] != part).map(|face| {
+            let [a, b, c] = mesh.corners(face).map(|corner| (corner - point).normalize_or_zero());
+            libm::atan2f(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+        });
+        half_angles.sum::<f32>() > std::f32::consts::PI
+    };
+    (0..parts.len()).filter(|&face| parts[face] == part).all(|face| is_inside(mesh.corners(face)[0]))
 }

@@ -6,6 +6,9 @@ mod palette;
 mod panels;
 mod repair;
 mod simplify;
+mod smoothing;
+#[cfg(test)]
+mod tests;
 mod vertices;
 
 pub use palette::PALETTE_SIZE;
@@ -47,11 +50,20 @@ pub fn mesh(cpu: Cpu, decoded: &Decoded, triangles: usize) -> Option<Meshed> {
     cpu.divide(&mut samples, 64, 4000 * net.quads.len(), |start, samples| {
         surface.sample(bytemuck::cast_slice(&net.crossings[start..start + samples.len()]), samples);
     });
+    Some(Meshed { mesh: finish(&net, &samples, triangles)?, wholeness })
+}
+
+/// Shapes, paints and simplifies a net, given the surface at each of its crossings.
+fn finish(net: &Net, samples: &[SurfaceSample], triangles: usize) -> Option<TriangleMesh> {
     let neighbours = net.neighbours();
-    let mut tangents = vertices::tangents(&net, &samples);
-    panels::flatten(&mut tangents, &neighbours, symmetric, grid.spacing);
-    let (palette, labels) = palette::quantise(&samples, &neighbours);
-    let positions = vertices::place(&net, &tangents, &neighbours, &labels);
-    let mesh = simplify::simplify(&net.triangulate(positions, &tangents, &palette, &labels), symmetric, triangles)?;
-    Some(Meshed { mesh, wholeness })
+    let mut tangents = vertices::tangents(net, samples);
+    smoothing::smooth(&mut tangents, &neighbours, net.spacing);
+    panels::flatten(&mut tangents, &neighbours, net.half, net.spacing);
+    let (palette, labels) = palette::quantise(samples, &neighbours);
+    let positions = vertices::place(net, &tangents, &neighbours, &labels);
+    simplify::simplify(&net.triangulate(positions, &tangents, &palette, &labels), net.half, triangles)
+}
+
+fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
 }

@@ -36,9 +36,13 @@ impl Net {
         // Small tiles keep consecutive quads close together, which makes sampling the surface at them much faster.
         for (tile_x, tile_y) in (0..width).step_by(4).flat_map(|x| (0..height).step_by(8).map(move |y| (x, y))) {
             let mut edges = Vec::new();
-            for (x, y) in (tile_x..(tile_x + 4).min(width - 1)).flat_map(|x| (tile_y..(tile_y + 8).min(height - 1)).map(move |y| (x, y))) {
+            for (x, y) in (tile_x..(tile_x + 4).min(width - 1))
+                .flat_map(|x| (tile_y..(tile_y + 8).min(height - 1)).map(move |y| (x, y)))
+            {
                 let line = occupancy.line(x, y);
-                for (axis, next) in [occupancy.line(x + 1, y), occupancy.line(x, y + 1), line >> 1].into_iter().enumerate() {
+                for (axis, next) in
+                    [occupancy.line(x + 1, y), occupancy.line(x, y + 1), line >> 1].into_iter().enumerate()
+                {
                     let mut crossed = line ^ next;
                     while crossed != 0 {
                         let z = crossed.trailing_zeros();
@@ -113,12 +117,20 @@ impl Net {
                 *count += 1;
             }
         }
-        let across = |from: u32, to: u32| leaving[to as usize].0.iter().find(|edge| edge.0 == from).map_or(NO_NEIGHBOUR, |edge| edge.1);
+        let across = |from: u32, to: u32| {
+            leaving[to as usize].0.iter().find(|edge| edge.0 == from).map_or(NO_NEIGHBOUR, |edge| edge.1)
+        };
         self.quads.iter().map(|quad| std::array::from_fn(|side| across(quad[side], quad[(side + 1) % 4]))).collect()
     }
 
     /// Cuts each quad along the diagonal that lies closer to its tangent plane, which keeps creases whole.
-    pub(super) fn triangulate(&self, positions: Vec<Vec3>, tangents: &[Tangent], palette: &[Colour], labels: &[u8]) -> TriangleMesh {
+    pub(super) fn triangulate(
+        &self,
+        positions: Vec<Vec3>,
+        tangents: &[Tangent],
+        palette: &[Colour],
+        labels: &[u8],
+    ) -> TriangleMesh {
         let halves = self.quads.iter().zip(tangents).flat_map(|(&[a, b, c, d], tangent)| {
             let at = |vertex: u32| positions[vertex as usize];
             let facing = |[p, q, r]: [u32; 3]| (at(q) - at(p)).cross(at(r) - at(p)).dot(tangent.normal);

@@ -54,7 +54,8 @@ impl Occupancy {
                 fills[a] |= corners[b] & corners[c] & !corners[a] & !corners[d];
             }
             for corner in 0..4 {
-                let (ends, others) = ([corners[corner], corners[7 - corner]], (0..8).filter(|&c| c != corner && c != 7 - corner));
+                let (ends, others) =
+                    ([corners[corner], corners[7 - corner]], (0..8).filter(|&c| c != corner && c != 7 - corner));
                 let (any, all) = others.fold((0, u128::MAX), |(any, all), c| (any | corners[c], all & corners[c]));
                 fills[corner ^ 1] |= ends[0] & ends[1] & !any;
                 fills[corner] |= !ends[0] & !ends[1] & all;

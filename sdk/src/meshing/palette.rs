@@ -28,25 +28,33 @@ pub fn quantise(samples: &[SurfaceSample], neighbours: &[[u32; 4]]) -> (Vec<Colo
         let (sum, total) = &mut histogram[(bin.x * BINS + bin.y) * BINS + bin.z];
         (*sum, *total) = (*sum + colour * weight, *total + weight);
     }
-    let paints = modes(histogram.into_iter().filter(|bin| bin.1 > 0.0).map(|(sum, total)| (sum / total, total)).collect());
+    let paints =
+        modes(histogram.into_iter().filter(|bin| bin.1 > 0.0).map(|(sum, total)| (sum / total, total)).collect());
     let nearest = |colour: &Vec3| {
         let gaps = (0..).zip(&paints).map(|(label, paint)| (paint.distance_squared(*colour), label));
         gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, label)| label)
     };
     let mut labels: Vec<u8> = colours.iter().map(nearest).collect();
     remove_specks(&mut labels, neighbours);
-    (paints.iter().map(|paint| ((*paint + 1.0) * 127.5 + 0.5).to_array().map(|channel| channel as u8)).collect(), labels)
+    (
+        paints.iter().map(|paint| ((*paint + 1.0) * 127.5 + 0.5).to_array().map(|channel| channel as u8)).collect(),
+        labels,
+    )
 }
 
 /// The densest colours of a histogram, each of which claims the bins around it.
 fn modes(mut bins: Vec<(Vec3, f32)>) -> Vec<Vec3> {
     let least = LEAST_SHARE * bins.iter().map(|bin| bin.1).sum::<f32>();
     let mut paints: Vec<(Vec3, f32)> = Vec::new();
-    while let Some(&(peak, _)) = bins.iter().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| paints.len() < PALETTE_SIZE) {
+    while let Some(&(peak, _)) = bins.iter().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| paints.len() < PALETTE_SIZE)
+    {
         let claimed = bins.extract_if(.., |bin| bin.0.distance(peak) < SAME_PAINT);
-        let (sum, weight) = claimed.fold((Vec3::ZERO, 0.0), |(sum, total), (colour, weight)| (sum + colour * weight, total + weight));
+        let (sum, weight) =
+            claimed.fold((Vec3::ZERO, 0.0), |(sum, total), (colour, weight)| (sum + colour * weight, total + weight));
         let colour = sum / weight;
-        if paints.is_empty() || (weight >= least && paints.iter().all(|paint| paint.0.distance(colour) > 1.2 * SAME_PAINT)) {
+        if paints.is_empty()
+            || (weight >= least && paints.iter().all(|paint| paint.0.distance(colour) > 1.2 * SAME_PAINT))
+        {
             paints.push((colour, weight));
         }
     }
@@ -70,7 +78,8 @@ fn remove_specks(labels: &mut [u8], neighbours: &[[u32; 4]]) {
         patch.push(start);
         while let Some(&quad) = patch.get(grown) {
             grown += 1;
-            for other in neighbours[quad].into_iter().filter(|&other| other != NO_NEIGHBOUR).map(|other| other as usize) {
+            for other in neighbours[quad].into_iter().filter(|&other| other != NO_NEIGHBOUR).map(|other| other as usize)
+            {
                 if labels[other] != labels[start] {
                     around[usize::from(labels[other])] += 1;
                 } else if !std::mem::replace(&mut seen[other], true) {

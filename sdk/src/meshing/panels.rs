@@ -17,10 +17,23 @@ const UPRIGHT: f32 = 0.9976;
 const SMALLEST: usize = 12;
 
 pub(super) fn flatten(tangents: &mut [Tangent], neighbours: &[[u32; 4]], symmetric: bool, spacing: f32) {
-    let around = |quad: usize| neighbours[quad].into_iter().filter(|&other| other != NO_NEIGHBOUR).map(|other| other as usize);
+    #[allow(non_snake_case)]
+    let (JOINS_, THICKNESS_, FLATNESS_, RIM, RIMH) = (
+        super::knob("JOINS", JOINS),
+        super::knob("THICK", THICKNESS),
+        super::knob("FLAT", FLATNESS),
+        super::knob("RIM", 0.8),
+        super::knob("RIMH", 0.6),
+    );
+    let mut panel_of: Vec<(usize, Tangent)> = Vec::new();
+    let mut flat = vec![false; tangents.len()];
+    let around =
+        |quad: usize| neighbours[quad].into_iter().filter(|&other| other != NO_NEIGHBOUR).map(|other| other as usize);
     // Regions grow from the flattest quads first.
-    let bend = |quad: usize| around(quad).map(|other| 1.0 - tangents[quad].normal.dot(tangents[other].normal)).sum::<f32>();
-    let mut seeds: Vec<(u32, u32)> = (0..tangents.len()).map(|quad| (bend(quad).max(0.0).to_bits(), quad as u32)).collect();
+    let bend =
+        |quad: usize| around(quad).map(|other| 1.0 - tangents[quad].normal.dot(tangents[other].normal)).sum::<f32>();
+    let mut seeds: Vec<(u32, u32)> =
+        (0..tangents.len()).map(|quad| (bend(quad).max(0.0).to_bits(), quad as u32)).collect();
     seeds.retain(|&(bend, _)| f32::from_bits(bend) < 0.002);
     seeds.sort_unstable();
 
@@ -38,7 +51,8 @@ pub(super) fn flatten(tangents: &mut [Tangent], neighbours: &[[u32; 4]], symmetr
             let (centre, normal) = (sum.point / region.len() as f32, upright(sum.normal.normalize_or_zero()));
             for other in around(quad) {
                 let tangent = tangents[other];
-                let fits = tangent.normal.dot(normal) > JOINS && (tangent.point - centre).dot(normal).abs() < THICKNESS * spacing;
+                let fits = tangent.normal.dot(normal) > JOINS_
+                    && (tangent.point - centre).dot(normal).abs() < THICKNESS_ * spacing;
                 if fits && !std::mem::replace(&mut taken[other], true) {
                     region.push(other);
                     sum = Tangent { point: sum.point + tangent.point, normal: sum.normal + tangent.normal };
@@ -49,13 +63,29 @@ pub(super) fn flatten(tangents: &mut [Tangent], neighbours: &[[u32; 4]], symmetr
         if on_seam && sum.normal.x.abs() < 0.1 * region.len() as f32 {
             sum.normal.x = 0.0;
         }
-        if region.len() >= SMALLEST && sum.normal.length() >= FLATNESS * region.len() as f32 {
+        if region.len() >= SMALLEST && sum.normal.length() >= FLATNESS_ * region.len() as f32 {
             let (centre, normal) = (sum.point / region.len() as f32, upright(sum.normal.normalize()));
             for &quad in &region {
-                let point = tangents[quad].point;
-                tangents[quad] = Tangent { point: point - normal * (point - centre).dot(normal), normal };
+                flat[quad] = true;
+                panel_of.push((quad, Tangent { point: centre, normal }));
             }
         }
+    }
+
+    // Panels then spread over the rounded rims and dents beside them, all at one pace, until they meet in creases.
+    let mut next = 0;
+    while let Some(&(quad, plane)) = panel_of.get(next) {
+        next += 1;
+        let height = |point: Vec3| (point - plane.point).dot(plane.normal);
+        for other in around(quad) {
+            let Tangent { point, normal } = tangents[other];
+            if !flat[other] && normal.dot(plane.normal) > RIM && height(point).abs() < RIMH * spacing {
+                flat[other] = true;
+                panel_of.push((other, plane));
+            }
+        }
+        let point = tangents[quad].point;
+        tangents[quad] = Tangent { point: point - plane.normal * height(point), normal: plane.normal };
     }
 }
 

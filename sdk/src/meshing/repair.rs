@@ -9,10 +9,9 @@ const RELAXATIONS: usize = 6;
 pub fn sound_whole(mut mesh: TriangleMesh, half: bool) -> Option<TriangleMesh> {
     remove_fins(&mut mesh);
     separate_pinches(&mut mesh, half);
-    for _r in 0..=RELAXATIONS {
+    for _ in 0..=RELAXATIONS {
         let whole = if half { mirrored(&mesh) } else { mesh.clone() };
         let Inspection { flaw, bad_faces, .. } = Inspection::of(&whole);
-        if std::env::var_os("PSDEBUG").is_some() { eprintln!("attempt {_r} - - -> {} {:?} bad {}", whole.triangles.len(), flaw, bad_faces.len()); }
         match flaw {
             None => return Some(whole),
             Some(Flaw::ZeroArea | Flaw::SelfIntersecting) => relax(&mut mesh, &bad_faces, half),
@@ -32,7 +31,8 @@ fn remove_fins(mesh: &mut TriangleMesh) {
     keys.sort_unstable();
     let fins: Vec<[u32; 3]> = keys.chunk_by(|a, b| a == b).filter(|run| run.len() == 2).map(|run| run[0]).collect();
     let faces = mesh.triangles.iter().copied().zip(mesh.colours.iter().copied());
-    (mesh.triangles, mesh.colours) = faces.filter(|&(triangle, _)| fins.binary_search(&sorted(triangle)).is_err()).unzip();
+    (mesh.triangles, mesh.colours) =
+        faces.filter(|&(triangle, _)| fins.binary_search(&sorted(triangle)).is_err()).unzip();
 }
 
 /// Where two sheets share an edge, one gets a vertex of its own in the middle of it. In a half, an inner edge along
@@ -60,9 +60,11 @@ fn split_one_sheet(mesh: &mut TriangleMesh, from: u32, to: u32) {
             Some((face, position(triangle[(corner + 2) % 3]) - middle))
         })
     };
-    let closeness = |a: Vec3, b: Vec3| a.reject_from(axis).normalize_or_zero().dot(b.reject_from(axis).normalize_or_zero());
+    let closeness =
+        |a: Vec3, b: Vec3| a.reject_from(axis).normalize_or_zero().dot(b.reject_from(axis).normalize_or_zero());
     let pairs = wings(from, to).flat_map(|forward| wings(to, from).map(move |back| (forward, back)));
-    let Some((forward, back)) = pairs.max_by(|(a, b), (c, d)| closeness(a.1, b.1).total_cmp(&closeness(c.1, d.1))) else {
+    let Some((forward, back)) = pairs.max_by(|(a, b), (c, d)| closeness(a.1, b.1).total_cmp(&closeness(c.1, d.1)))
+    else {
         return;
     };
     let vertex = mesh.positions.len() as u32;

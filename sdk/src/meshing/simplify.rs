@@ -24,7 +24,7 @@ pub fn simplify(fine: &TriangleMesh, half: bool, budget: usize) -> Option<Triang
     let mut target = (budget - budget / 64) / if half { 2 } else { 1 };
     // Even triangles cut through thin parts less often, at some cost in accuracy.
     for options in [0, 0, simplifier::SIMPLIFY_REGULARIZE_LIGHT, simplifier::SIMPLIFY_REGULARIZE] {
-        let mut indices = painted.reduce(&painted.indices, options, 0, NEGLIGIBLE);
+        let mut indices = painted.reduce(&painted.indices, options, 0, super::knob("NEG", NEGLIGIBLE));
         if indices.len() > 3 * target {
             indices = painted.reduce(&indices, options, target, RUINOUS);
         }
@@ -43,7 +43,8 @@ pub fn simplify(fine: &TriangleMesh, half: bool, budget: usize) -> Option<Triang
 
 impl Painted {
     fn new(mesh: &TriangleMesh) -> Self {
-        let mut painted = Self { positions: vec![], colours: vec![], indices: Vec::with_capacity(3 * mesh.triangles.len()) };
+        let mut painted =
+            Self { positions: vec![], colours: vec![], indices: Vec::with_capacity(3 * mesh.triangles.len()) };
         // Each vertex's newest copy, and each copy's predecessor.
         let (mut newest, mut older) = (vec![None; mesh.positions.len()], Vec::new());
         for (triangle, &colour) in mesh.triangles.iter().zip(&mesh.colours) {
@@ -62,7 +63,8 @@ impl Painted {
     }
 
     fn reduce(&self, indices: &[u32], options: u32, triangles: usize, error: f32) -> Vec<u32> {
-        let vertices = VertexData { positions: bytemuck::cast_slice(&self.positions), count: self.positions.len(), stride: 12 };
+        let vertices =
+            VertexData { positions: bytemuck::cast_slice(&self.positions), count: self.positions.len(), stride: 12 };
         let target = SimplifyTarget {
             target_index_count: 3 * triangles,
             target_error: error,

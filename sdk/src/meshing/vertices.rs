@@ -31,7 +31,8 @@ pub(super) fn place(net: &Net, tangents: &[Tangent], neighbours: &[[u32; 4]], la
     for (quad, &Tangent { point, normal }) in net.quads.iter().zip(tangents) {
         let outer = Mat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z);
         for vertex in quad.map(|vertex| vertex as usize) {
-            planes[vertex] = (planes[vertex].0 + outer, planes[vertex].1 + normal * normal.dot(point - resting[vertex]));
+            planes[vertex] =
+                (planes[vertex].0 + outer, planes[vertex].1 + normal * normal.dot(point - resting[vertex]));
         }
     }
     let solve = |(vertex, (mut matrix, mut pull)): (u32, (Mat3, Vec3))| {
@@ -78,7 +79,8 @@ fn unfold(net: &Net, resting: &[Vec3], positions: &mut [Vec3]) {
             let [a, b, c, d] = at(resting, quad);
             let normal = (c - a).cross(d - b);
             let [a, b, c, d] = at(positions, quad);
-            let faces_out = |p: Vec3, q: Vec3, r: Vec3| (q - p).cross(r - p).dot(normal) > 0.02 * normal.length_squared();
+            let faces_out =
+                |p: Vec3, q: Vec3, r: Vec3| (q - p).cross(r - p).dot(normal) > 0.02 * normal.length_squared();
             !(faces_out(a, b, c) && faces_out(a, c, d) || faces_out(b, c, d) && faces_out(b, d, a))
         };
         let suspects = net.quads.iter().filter(|quad| quad.iter().any(|&vertex| moved[vertex as usize]));
@@ -102,7 +104,8 @@ fn smooth_borders(net: &Net, neighbours: &[[u32; 4]], labels: &[u8], positions: 
     links.sort_unstable();
     let runs: Vec<_> = links.chunk_by(|a, b| a.0 == b.0).filter(|links| links.len() == 2).collect();
     for _ in 0..BORDER_ROUNDS {
-        let smoothed = |run: &&[(usize, usize)]| (positions[run[0].0] * 2.0 + positions[run[0].1] + positions[run[1].1]) / 4.0;
+        let smoothed =
+            |run: &&[(usize, usize)]| (positions[run[0].0] * 2.0 + positions[run[0].1] + positions[run[1].1]) / 4.0;
         let moved: Vec<Vec3> = runs.iter().map(smoothed).collect();
         for (run, position) in runs.iter().zip(moved) {
             positions[run[0].0] = keep_side(net, run[0].0 as u32, position);

@@ -55,10 +55,13 @@ impl<'a> Recorder<'a> {
                 self.pool(name, pooling, points, centres)
             }
             Module::FeatureTransfer(pooling) => {
-                let control = around.control.ok_or_else(|| Error::InvalidPack("only an encoder transfers features".into()))?;
+                let control =
+                    around.control.ok_or_else(|| Error::InvalidPack("only an encoder transfers features".into()))?;
                 self.pool(name, pooling, points, control)
             }
-            Module::PointUpsampling { width, factor, reach } => self.point_upsampling(name, points, width, factor, reach),
+            Module::PointUpsampling { width, factor, reach } => {
+                self.point_upsampling(name, points, width, factor, reach)
+            }
             Module::Attention { heads, hidden, falloff, condition } => {
                 let condition = around.condition.filter(|_| condition > 0);
                 self.attention(name, points, heads, hidden, falloff, condition).map(with_features)
@@ -78,7 +81,14 @@ impl<'a> Recorder<'a> {
         Ok(Points { positions: centres, features: self.ops.max_pool(outputs, sizes.neighbours)? })
     }
 
-    fn point_upsampling(&mut self, name: &str, parents: Points, width: usize, factor: usize, reach: f32) -> Result<Points> {
+    fn point_upsampling(
+        &mut self,
+        name: &str,
+        parents: Points,
+        width: usize,
+        factor: usize,
+        reach: f32,
+    ) -> Result<Points> {
         let normalised = self.ops.normalise(parents.features, None)?;
         let families = self.linear(name, "split", normalised, factor.saturating_mul(width))?;
         let features = self.ops.reshape(families, width)?;
@@ -105,7 +115,13 @@ impl<'a> Recorder<'a> {
         self.linear_onto(name, "reduce", expanded, features, Activation::None)
     }
 
-    fn modulated(&mut self, name: &str, layer: &str, input: Tensor, condition: Option<(Tensor, Tensor)>) -> Result<Tensor> {
+    fn modulated(
+        &mut self,
+        name: &str,
+        layer: &str,
+        input: Tensor,
+        condition: Option<(Tensor, Tensor)>,
+    ) -> Result<Tensor> {
         let modulation = match condition {
             Some((every_step, step)) => Some((self.linear(name, layer, every_step, 2 * input.columns)?, step)),
             None => None,

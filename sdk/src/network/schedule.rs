@@ -46,7 +46,10 @@ impl Schedule {
         };
         Self {
             levels: (0..steps).map(|step| [weights(step).0, weights(step).1, time(step)].map(|v| v as f32)).collect(),
-            estimates: (0..steps).map(weights).map(|(signal, noise)| [signal as f32, -noise as f32, 0.0, 0.0]).collect(),
+            estimates: (0..steps)
+                .map(weights)
+                .map(|(signal, noise)| [signal as f32, -noise as f32, 0.0, 0.0])
+                .collect(),
             updates: (0..steps).map(|step| update(step).map(|weight| weight as f32)).collect(),
         }
     }
@@ -68,7 +71,8 @@ mod tests {
                 for step in 0..steps {
                     let [signal, noise, _] = schedule.levels[step];
                     let variance = deviation * deviation;
-                    let clean = mean + signal * variance * (x - signal * mean) / (signal * signal * variance + noise * noise);
+                    let clean =
+                        mean + signal * variance * (x - signal * mean) / (signal * signal * variance + noise * noise);
                     let velocity = (signal * x - clean) / noise;
                     let estimate = schedule.estimates[step][0] * x + schedule.estimates[step][1] * velocity;
                     let [a, b, c, d] = schedule.updates[step];

@@ -86,7 +86,14 @@ impl Recipe {
     /// Names the outputs of [`Recipe::record`]'s program.
     pub fn decoded<'a>(&self, outputs: &[&'a [f32]]) -> Decoded<'a> {
         let (control, features, right, left, field) = (outputs[0], outputs[1], outputs[2], outputs[3], outputs[4]);
-        Decoded { symmetric: self.symmetric, control, features, patches: Sides { right, left }, grid: self.grid(), field }
+        Decoded {
+            symmetric: self.symmetric,
+            control,
+            features,
+            patches: Sides { right, left },
+            grid: self.grid(),
+            field,
+        }
     }
 }
 

@@ -62,17 +62,30 @@ pub struct Denoiser {
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Module {
-    Linear { width: usize },
+    Linear {
+        width: usize,
+    },
     Normalise,
-    Position { octaves: usize },
+    Position {
+        octaves: usize,
+    },
     SetAbstraction {
         centres: usize,
         #[serde(flatten)]
         pooling: Pooling,
     },
     FeatureTransfer(Pooling),
-    PointUpsampling { width: usize, factor: usize, reach: f32 },
-    Attention { heads: usize, hidden: usize, falloff: f32, condition: usize },
+    PointUpsampling {
+        width: usize,
+        factor: usize,
+        reach: f32,
+    },
+    Attention {
+        heads: usize,
+        hidden: usize,
+        falloff: f32,
+        condition: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

@@ -49,7 +49,9 @@ impl Pack {
         let json = entry("propsmith")?;
         let Version { format, generator } = serde_json::from_str(json).map_err(invalid)?;
         if (format, generator.as_str()) != (FORMAT, "slide") {
-            return Err(invalid(format!("it is {generator:?} format {format}; this release reads \"slide\" format {FORMAT}")));
+            return Err(invalid(format!(
+                "it is {generator:?} format {format}; this release reads \"slide\" format {FORMAT}"
+            )));
         }
 
         let tensors: BTreeMap<_, _> = file.iter().collect();
@@ -103,7 +105,9 @@ impl Pack {
         for (index, Class { name, metres, .. }) in classes.iter().enumerate() {
             // Names become parts of file names and lines of output.
             if name.is_empty() || name.contains(|c: char| c.is_control() || "/\\:".contains(c)) {
-                return Err(invalid(format!("the class name {name:?} is empty or has a slash, colon or control character")));
+                return Err(invalid(format!(
+                    "the class name {name:?} is empty or has a slash, colon or control character"
+                )));
             }
             if self.class_index(name)? != index {
                 return Err(invalid(format!("it has two classes named {name:?}")));
@@ -144,7 +148,11 @@ impl std::fmt::Debug for Pack {
 }
 
 fn expect_shape(name: &str, found: &[usize], expected: [usize; 2]) -> Result<()> {
-    if found == expected { Ok(()) } else { Err(invalid(format!("{name} should have shape {expected:?}, not {found:?}"))) }
+    if found == expected {
+        Ok(())
+    } else {
+        Err(invalid(format!("{name} should have shape {expected:?}, not {found:?}")))
+    }
 }
 
 fn halves(name: &str, tensor: &safetensors::tensor::TensorView) -> Result<Vec<f16>> {

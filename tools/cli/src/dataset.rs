@@ -31,7 +31,8 @@ impl Dataset {
         }
         let held_out = manifest.shapes.iter().filter(|shape| shape.split == Split::Validation).count();
         let (shapes, classes) = (manifest.shapes.len(), manifest.classes.len());
-        let summary = format!("{shapes} shapes of {classes} classes, {held_out} for validation; {} skipped", skipped.len());
+        let summary =
+            format!("{shapes} shapes of {classes} classes, {held_out} for validation; {} skipped", skipped.len());
         crate::print([summary.as_str()].into_iter())
     }
 }

@@ -11,7 +11,12 @@ const SUPERSAMPLING: usize = 2;
 const BACKGROUND: Vec3 = Vec3::new(244.0, 243.0, 240.0);
 
 /// A PNG with one tile of `tile` pixels for each of `count` meshes, in rows of `columns`.
-pub fn contact_sheet(count: usize, load: impl Fn(usize) -> Result<TriangleMesh> + Sync, columns: usize, tile: usize) -> Result<Vec<u8>> {
+pub fn contact_sheet(
+    count: usize,
+    load: impl Fn(usize) -> Result<TriangleMesh> + Sync,
+    columns: usize,
+    tile: usize,
+) -> Result<Vec<u8>> {
     let (width, height) = (columns * tile, count.div_ceil(columns) * tile);
     let mut pixels = vec![BACKGROUND.to_array().map(|channel| channel as u8); width * height];
     let margin = tile / 16;
@@ -56,7 +61,8 @@ fn draw(mut mesh: TriangleMesh, size: usize) -> Vec<[u8; 3]> {
     };
     let average = |pixel: usize| {
         let first = (pixel / size * image.size + pixel % size) * SUPERSAMPLING;
-        let samples = (0..SUPERSAMPLING.pow(2)).map(|at| shade(first + at / SUPERSAMPLING * image.size + at % SUPERSAMPLING));
+        let samples =
+            (0..SUPERSAMPLING.pow(2)).map(|at| shade(first + at / SUPERSAMPLING * image.size + at % SUPERSAMPLING));
         (samples.sum::<Vec3>() / SUPERSAMPLING.pow(2) as f32).to_array().map(|channel| channel as u8)
     };
     (0..size * size).map(average).collect()

@@ -9,11 +9,13 @@ use propsmith::geometry::TriangleMesh;
 use propsmith_kernels::noise::words;
 use rayon::prelude::*;
 use serde::Deserialize;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 /// One group in this many is held out for validation.
 const VALIDATION_PERIOD: u64 = 16;
+/// A dataset with fewer groups cannot spare one.
+const FEWEST_GROUPS: usize = 5;
 /// The share of a shape's surface that must have a mirror image for the shape to count as symmetric.
 const SYMMETRIC: f32 = 0.93;
 
@@ -35,6 +37,8 @@ struct Job {
     name: String,
     source: Source,
     split: Split,
+    /// The hash of a file's group.
+    group: Option<u64>,
     metres: Option<f32>,
 }
 
@@ -63,16 +67,23 @@ impl Plan {
             for path in sorted_entries(&class_folder)?.into_iter().filter(|path| import::is_mesh(path)) {
                 let id = path.file_stem().unwrap_or_default().to_string_lossy();
                 let row = rows.get(id.as_ref());
-                let group = row.and_then(|row| row.group.as_deref()).unwrap_or(&id);
+                let group = hash(row.and_then(|row| row.group.as_deref()).unwrap_or(&id));
                 let split = match row.and_then(|row| row.split) {
                     Some(Split::Test) => continue,
                     Some(Split::Validation) => Split::Validation,
-                    _ if hash(group).is_multiple_of(VALIDATION_PERIOD) => Split::Validation,
+                    _ if group.is_multiple_of(VALIDATION_PERIOD) => Split::Validation,
                     _ => Split::Train,
                 };
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 let metres = row.and_then(|row| row.metres);
-                jobs.push(Job { class: class.clone(), name, source: Source::File(path), split, metres });
+                jobs.push(Job {
+                    class: class.clone(),
+                    name,
+                    source: Source::File(path),
+                    split,
+                    group: Some(group),
+                    metres,
+                });
             }
             if let Some(family) = FAMILIES.iter().find(|family| family.class == class) {
                 jobs.extend((0..procedural).map(|seed| Job {
@@ -80,11 +91,19 @@ impl Plan {
                     name: format!("procedural-{seed}"),
                     source: Source::Family(family, seed),
                     split: Split::Train,
+                    group: None,
                     metres: None,
                 }));
             }
         }
         ensure!(!jobs.is_empty(), "{} has no class subfolder with a mesh in it", folder.display());
+        let groups: BTreeSet<u64> = jobs.iter().filter_map(|job| job.group).collect();
+        // In a small dataset, chance may have held nothing out.
+        if groups.len() >= FEWEST_GROUPS && jobs.iter().all(|job| job.split == Split::Train) {
+            jobs.iter_mut()
+                .filter(|job| job.group.as_ref() == groups.first())
+                .for_each(|job| job.split = Split::Validation);
+        }
         Ok(Self(jobs))
     }
 

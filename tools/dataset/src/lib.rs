@@ -6,6 +6,8 @@ mod catalogue;
 mod example;
 pub mod families;
 pub mod import;
+pub mod measure;
+mod sampling;
 mod shape;
 mod visible;
 

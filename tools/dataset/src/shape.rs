@@ -1,6 +1,7 @@
 //! One training shape: samples of its visible surface, and probes of the signed distance around it.
 
 use crate::import::UNPAINTED;
+use crate::sampling::{by_area, cumulative, stratified};
 use crate::visible::Views;
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
@@ -57,6 +58,7 @@ impl Shape {
     /// Samples the visible surface of a mesh of any size and position.
     pub fn sample(mut mesh: TriangleMesh, seed: u64) -> Result<Self> {
         mesh.normalise(2.0);
+        ensure!((0..mesh.triangles.len()).any(|face| mesh.area_normal(face).length() > 0.0), "the mesh has no area");
         let mut random = Random::new(seed, 0);
         let views = Views::close_and_render(&mut mesh);
         let samples = visible_samples(&mesh, &views, &mut random)?;
@@ -110,7 +112,13 @@ impl Shape {
         let points: Vec<Vec3> = self.surface().map(|point| point.position).collect();
         let mirrored: Vec<Vec3> = points[..512].iter().map(|point| point.with_x(-point.x)).collect();
         let mut nearest = vec![0; mirrored.len()];
-        nearest_neighbours(Isa::best(), bytemuck::cast_slice(&mirrored), bytemuck::cast_slice(&points), 1, &mut nearest);
+        nearest_neighbours(
+            Isa::best(),
+            bytemuck::cast_slice(&mirrored),
+            bytemuck::cast_slice(&points),
+            1,
+            &mut nearest,
+        );
         let matched = mirrored.iter().zip(nearest).filter(|(point, at)| point.distance(points[*at as usize]) < 0.085);
         matched.count() as f32 / mirrored.len() as f32
     }
@@ -146,34 +154,10 @@ fn widen<T: Pod, const N: usize>(halves: &[f16; N]) -> T {
     value[0]
 }
 
-fn cumulative(weights: impl IntoIterator<Item = f32>) -> Vec<f64> {
-    let running = weights.into_iter().scan(0.0, |total, weight| {
-        *total += f64::from(weight);
-        Some(*total)
-    });
-    running.collect()
-}
-
-/// `count` indices in proportion to their weights, evenly spread and then shuffled.
-fn stratified(cumulative: &[f64], count: usize, random: &mut Random) -> Vec<usize> {
-    let stride = cumulative[cumulative.len() - 1] / count as f64;
-    let mut indices = Vec::with_capacity(count);
-    for stratum in 0..count {
-        let target = (stratum as f64 + f64::from(random.range(0.0, 1.0))) * stride;
-        indices.push(cumulative.partition_point(|&total| total < target).min(cumulative.len() - 1));
-        indices.swap(stratum, random.below(stratum + 1));
-    }
-    indices
-}
-
 /// Samples by area. A face seen from both sides, such as a leaf, gives a sample for each.
 fn visible_samples(mesh: &TriangleMesh, views: &Views, random: &mut Random) -> Result<Vec<Sample>> {
-    let areas = cumulative((0..mesh.triangles.len()).map(|face| mesh.area_normal(face).length()));
-    ensure!(areas.last().is_some_and(|&area| area > 1e-6), "the mesh has no area");
     let mut samples = Vec::new();
-    for face in stratified(&areas, VISIBLE_SAMPLES * 6, random) {
-        let [a, b, c] = mesh.corners(face);
-        let position = a.lerp(b.lerp(c, random.range(0.0, 1.0)), random.range(0.0, 1.0).sqrt());
+    for (face, position) in by_area(mesh, VISIBLE_SAMPLES * 6, random) {
         let normal = mesh.area_normal(face).normalize_or(Vec3::Y);
         let sides = [normal, -normal].into_iter().filter(|&side| views.sees_side(position, side));
         samples.extend(sides.map(|normal| Sample { position, normal, face }));

@@ -32,7 +32,8 @@ impl Views {
         let cell = bounds.size() * Vec3::new(1.0, 0.0, 1.0) / GROUND_CELLS as f32;
         let colour = mesh.colours.first().copied();
         for index in 0..GROUND_CELLS * GROUND_CELLS {
-            let corner = bounds.min + cell * Vec3::new((index % GROUND_CELLS) as f32, 0.0, (index / GROUND_CELLS) as f32);
+            let corner =
+                bounds.min + cell * Vec3::new((index % GROUND_CELLS) as f32, 0.0, (index / GROUND_CELLS) as f32);
             let centre = corner + cell / 2.0;
             let open = below.clearances(centre).iter().all(|&gap| gap > 0.06);
             if open && !self.sees(centre + Vec3::Y * 0.05) {
@@ -52,7 +53,8 @@ impl Views {
     /// Whether the side of a surface point that faces `normal` can be seen.
     pub fn sees_side(&self, point: Vec3, normal: Vec3) -> bool {
         self.0.iter().any(|(direction, image)| {
-            direction.dot(normal) > 0.3 && image.clearances(point).iter().any(|&gap| gap.abs() < 0.002 || (0.0..0.04).contains(&gap))
+            direction.dot(normal) > 0.3
+                && image.clearances(point).iter().any(|&gap| gap.abs() < 0.002 || (0.0..0.04).contains(&gap))
         }) && self.sees(point + normal * 0.015)
     }
 }

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import torch
 
-from . import architecture, loop, stages
+from . import loop, stages
+from .architecture import Architecture
 from .data import Dataset
-from .pack import DENOISERS, FORMAT, STAGES, Pack
+from .pack import DENOISERS, STAGES, Pack
 from .run import Run
 
-BATCH_SIZES = {"autoencoder": 24, "positions": 384, "features": 96}
+BATCH_SIZES = {"autoencoder": 24, "decoder": 24, "positions": 384, "features": 96}
 
 
 def _init(options: argparse.Namespace) -> None:
@@ -24,8 +25,7 @@ def _init(options: argparse.Namespace) -> None:
     if missing := [name for name in names if name not in known]:
         raise ValueError(f"the dataset has no class {missing[0]}; it has {', '.join(known)}")
     classes = [known[name] for name in names]
-    fresh = {"format": FORMAT, "generator": "slide", "credits": "", "training": {}, "networks": architecture.default()}
-    pack = start.with_classes(classes) if start else Pack({**fresh, "classes": classes})
+    pack = start.with_classes(classes) if start else Pack.untrained(classes, Architecture())
     options.run.mkdir(parents=True, exist_ok=True)
     pack.save(run.start)
 
@@ -37,8 +37,8 @@ def _train(options: argparse.Namespace) -> None:
     run = Run(options.run)
     pack, dataset = run.pack(), Dataset(options.dataset)
     batch_size = options.batch or BATCH_SIZES[options.stage]
-    if options.stage == "autoencoder":
-        task = stages.autoencoder_task(pack, dataset, batch_size, options.rate)
+    if options.stage not in DENOISERS:
+        task = stages.autoencoder_task(pack, dataset, options.stage, batch_size, options.rate)
     else:
         task = stages.denoiser_task(pack, dataset, options.stage, batch_size, options.rate, options.examples)
     loop.train(run, task, options.minutes)

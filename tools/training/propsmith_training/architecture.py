@@ -1,18 +1,69 @@
 """The sizes of a new pack's networks. A run that starts from a pack takes that pack's instead."""
 
+from dataclasses import dataclass
+
 from . import patches
 from .modules import Spec
 
-CONTROL_POINTS = 24
-CHANNELS = 20
-WIDTH = 192
-ANCHOR_WIDTH = 96
-CONDITION = 64
+HEAD_WIDTH = 32
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """The defaults fill a pack of just under 10 MB."""
+
+    control_points: int = 24
+    channels: int = 20
+    cloud_points: int = 1024
+    width: int = 192
+    anchor_width: int = 96
+    condition: int = 64
+    # Attention blocks in the encoder, the decoder, at the anchors, and in each denoiser.
+    depths: tuple[int, int, int, int] = (2, 3, 2, 4)
+
+    def networks(self) -> Spec:
+        """The `networks` of a pack's header."""
+        width, anchor_width = self.width, self.anchor_width
+        encoder_depth, decoder_depth, anchor_depth, denoiser_depth = self.depths
+        abstraction = {"centres": self.cloud_points // 8, "inputs": 6, "hidden": 32, "width": 64}
+        return {
+            "control_points": self.control_points,
+            "cloud_points": self.cloud_points,
+            "encoder": [
+                {"type": "set_abstraction", **abstraction, "neighbours": 12, "zoom": 12.0},
+                {"type": "feature_transfer", "inputs": 64, "hidden": 96, "width": width, "neighbours": 12, "zoom": 5.0},
+                _position(width),
+                *_blocks(encoder_depth, width, 16.0),
+                *_head(width, self.channels),
+                {"type": "normalise"},
+            ],
+            "decoder": [
+                {"type": "linear", "inputs": self.channels, "width": width},
+                _position(width),
+                *_blocks(decoder_depth, width, 16.0),
+                {"type": "point_upsampling", "inputs": width, "width": anchor_width, "factor": 8, "reach": 0.15},
+                _position(anchor_width),
+                *_blocks(anchor_depth, anchor_width, 64.0),
+            ],
+            "patch_head": _head(anchor_width, patches.CHANNELS),
+            "upsampler": [
+                {"type": "point_upsampling", "inputs": anchor_width, "width": 16, "factor": 6, "reach": 0.05}
+            ],
+            # A token holds eight control points: their order means something, and fewer tokens train far faster.
+            "position_denoiser": self._denoiser(3, 8, 2.0, _blocks(denoiser_depth, width, 0.0, self.condition)),
+            "feature_denoiser": self._denoiser(
+                self.channels, 1, 1.0, [_position(width), *_blocks(denoiser_depth, width, 8.0, self.condition)]
+            ),
+        }
+
+    def _denoiser(self, channels: int, group: int, scale: float, body: list[Spec]) -> Spec:
+        sizes = {"channels": channels, "group": group, "scale": scale, "width": self.width, "condition": self.condition}
+        return {**sizes, "temperature": 1.0, "modules": [*body, *_head(self.width, channels * group)]}
 
 
 def _blocks(count: int, width: int, falloff: float, condition: int = 0) -> list[Spec]:
-    sizes = {"width": width, "heads": width // 32, "hidden": 2 * width, "falloff": falloff, "condition": condition}
-    return [{"type": "attention", **sizes} for _ in range(count)]
+    sizes = {"width": width, "heads": width // HEAD_WIDTH, "hidden": 2 * width}
+    return [{"type": "attention", **sizes, "falloff": falloff, "condition": condition} for _ in range(count)]
 
 
 def _position(width: int) -> Spec:
@@ -21,39 +72,3 @@ def _position(width: int) -> Spec:
 
 def _head(inputs: int, width: int) -> list[Spec]:
     return [{"type": "normalise"}, {"type": "linear", "inputs": inputs, "width": width}]
-
-
-def _denoiser(channels: int, group: int, scale: float, body: list[Spec]) -> Spec:
-    sizes = {"channels": channels, "group": group, "scale": scale, "width": WIDTH, "condition": CONDITION}
-    return {**sizes, "temperature": 1.0, "modules": [*body, *_head(WIDTH, channels * group)]}
-
-
-def default() -> Spec:
-    """The `networks` of a pack's header."""
-    abstraction = {"centres": 128, "inputs": 6, "hidden": 32, "width": 64, "neighbours": 12, "zoom": 12.0}
-    transfer = {"inputs": 64, "hidden": 96, "width": WIDTH, "neighbours": 12, "zoom": 5.0}
-    return {
-        "control_points": CONTROL_POINTS,
-        "cloud_points": 1024,
-        "encoder": [
-            {"type": "set_abstraction", **abstraction},
-            {"type": "feature_transfer", **transfer},
-            _position(WIDTH),
-            *_blocks(2, WIDTH, 16.0),
-            *_head(WIDTH, CHANNELS),
-            {"type": "normalise"},
-        ],
-        "decoder": [
-            {"type": "linear", "inputs": CHANNELS, "width": WIDTH},
-            _position(WIDTH),
-            *_blocks(3, WIDTH, 16.0),
-            {"type": "point_upsampling", "inputs": WIDTH, "width": ANCHOR_WIDTH, "factor": 8, "reach": 0.15},
-            _position(ANCHOR_WIDTH),
-            *_blocks(1, ANCHOR_WIDTH, 64.0),
-        ],
-        "patch_head": _head(ANCHOR_WIDTH, patches.CHANNELS),
-        "upsampler": [{"type": "point_upsampling", "inputs": ANCHOR_WIDTH, "width": 16, "factor": 6, "reach": 0.05}],
-        # A token holds eight control points: their order means something, and fewer tokens train far faster.
-        "position_denoiser": _denoiser(3, 8, 2.0, _blocks(4, WIDTH, 0.0, CONDITION)),
-        "feature_denoiser": _denoiser(CHANNELS, 1, 1.0, [_position(WIDTH), *_blocks(4, WIDTH, 8.0, CONDITION)]),
-    }

@@ -153,7 +153,9 @@ class Attention(nn.Module):
         self.merge = _scaled(nn.Linear(width, width), 0.3)
         self.expand = nn.Linear(width, hidden)
         self.reduce = _scaled(nn.Linear(hidden, width), 0.3)
-        self.modulations = nn.ModuleList(_scaled(nn.Linear(condition, 2 * width), 0) for _ in range(2 * bool(condition)))
+        self.modulations = nn.ModuleList(
+            _scaled(nn.Linear(condition, 2 * width), 0) for _ in range(2 * bool(condition))
+        )
 
     def _normalised(self, features: Tensor, context: Context, index: int) -> Tensor:
         if not self.modulations:

@@ -37,6 +37,8 @@ class Optimiser:
         self.groups: dict[torch.Size, list[Tensor]] = {}
         others = []
         for name, parameter in model.named_parameters():
+            if not parameter.requires_grad:
+                continue
             if parameter.dim() == 2 and name.removesuffix(".weight").endswith(HIDDEN_LAYERS):
                 self.groups.setdefault(parameter.shape, []).append(parameter)
             else:
@@ -48,7 +50,7 @@ class Optimiser:
     def step(self, rate: float) -> None:
         """Applies the gradients."""
         for (shape, group), momentum in zip(self.groups.items(), self.momenta, strict=True):
-            gradient = torch.stack([torch.zeros_like(p) if p.grad is None else p.grad for p in group])
+            gradient = torch.stack([parameter.grad for parameter in group if parameter.grad is not None])
             momentum.lerp_(gradient, 1 - MOMENTUM)
             updates = _orthogonalised(gradient.lerp_(momentum, MOMENTUM))
             for parameter, update in zip(group, updates, strict=True):

@@ -5,17 +5,19 @@ import zlib
 from pathlib import Path
 
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
+from .architecture import Architecture
 from .autoencoder import Autoencoder
 from .diffusion import Denoiser
 from .modules import Spec
 
 FORMAT = 1
 DENOISERS = {"positions": "position_denoiser", "features": "feature_denoiser"}
-STAGES = ("autoencoder", *DENOISERS)
+# The decoder stage goes on from the autoencoder's with the encoder frozen, so the denoisers stay valid.
+STAGES = ("autoencoder", "decoder", *DENOISERS)
 
 
 class Pack:
@@ -29,6 +31,12 @@ class Pack:
             stage: Denoiser(networks[name], networks["control_points"], classes) for stage, name in DENOISERS.items()
         }
 
+    @staticmethod
+    def untrained(classes: list[Spec], architecture: Architecture) -> "Pack":
+        """A pack of random weights."""
+        identity = {"format": FORMAT, "generator": "slide", "credits": "", "training": {}}
+        return Pack({**identity, "networks": architecture.networks(), "classes": classes})
+
     @property
     def class_names(self) -> list[str]:
         """The classes, in the order of their labels."""
@@ -36,7 +44,7 @@ class Pack:
 
     def stage(self, stage: str) -> nn.Module:
         """The networks that one stage trains."""
-        return self.autoencoder if stage == "autoencoder" else self.denoisers[stage]
+        return self.denoisers.get(stage, self.autoencoder)
 
     def tensors(self) -> dict[str, Tensor]:
         """Every weight under its name in the file. The tensors share the networks' memory."""
@@ -57,11 +65,18 @@ class Pack:
     @staticmethod
     def load(path: Path) -> "Pack":
         """Reads a pack, widening its weights to f32."""
-        with safe_open(path, "pt") as file:
-            header = json.loads(file.metadata()["propsmith"])
+        try:
+            with safe_open(path, "pt") as file:
+                metadata = file.metadata() or {}
+        except SafetensorError as error:
+            raise ValueError(f"{path} is not a pack: {error}") from error
+        stored = load_file(path)
+        if "propsmith" not in metadata or metadata.get("crc32") != _checksum(metadata["propsmith"], stored):
+            raise ValueError(f"{path} is damaged, or is not a pack")
+        header = json.loads(metadata["propsmith"])
         if header["format"] != FORMAT:
             raise ValueError(f"{path} has format {header['format']}, and this trainer reads format {FORMAT}")
-        pack, stored = Pack(header), load_file(path)
+        pack = Pack(header)
         for name, tensor in pack.tensors().items():
             tensor.copy_(stored[name])
         return pack
@@ -72,7 +87,11 @@ class Pack:
         if broken := [name for name, tensor in tensors.items() if not tensor.isfinite().all()]:
             raise ValueError(f"{broken[0]} is not finite at half precision")
         header = json.dumps(self.header, separators=(",", ":"))
-        checksum = zlib.crc32(b"".join([header.encode(), *(tensors[name].numpy().tobytes() for name in sorted(tensors))]))
         partial = path.with_name(path.name + ".partial")
-        partial.write_bytes(save(tensors, {"propsmith": header, "crc32": f"{checksum:08x}"}))
+        partial.write_bytes(save(tensors, {"propsmith": header, "crc32": _checksum(header, tensors)}))
         partial.replace(path)
+
+
+def _checksum(header: str, tensors: dict[str, Tensor]) -> str:
+    contents = b"".join([header.encode(), *(tensors[name].numpy().tobytes() for name in sorted(tensors))])
+    return f"{zlib.crc32(contents):08x}"

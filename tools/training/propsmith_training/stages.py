@@ -17,8 +17,9 @@ CONTROL_JITTER = 0.025
 CHUNK = 64
 
 
-def autoencoder_task(pack: Pack, dataset: Dataset, batch_size: int, rate: float) -> Task:
+def autoencoder_task(pack: Pack, dataset: Dataset, stage: str, batch_size: int, rate: float) -> Task:
     """Reconstruction of augmented halves."""
+    pack.autoencoder.encoder.requires_grad_(stage == "autoencoder")
     networks, model, random = pack.header["networks"], pack.autoencoder, np.random.default_rng()
     weights = dataset.autoencoder_weights(pack.class_names, "train")
     held_out = dataset.autoencoder_weights(pack.class_names, "validation")
@@ -33,7 +34,7 @@ def autoencoder_task(pack: Pack, dataset: Dataset, batch_size: int, rate: float)
     def batch() -> list[Tensor]:
         return dataset.autoencoder_batch(networks, weights, batch_size, random, augment=True)
 
-    return Task("autoencoder", model, model, LOSS_WEIGHTS, batch, batch_size, rate, validate)
+    return Task(stage, model, model, LOSS_WEIGHTS, batch, batch_size, rate, validate)
 
 
 def denoiser_task(pack: Pack, dataset: Dataset, stage: str, batch_size: int, rate: float, per_class: int) -> Task:

@@ -7,9 +7,17 @@ struct Params {
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read_write> output: array<f32>;
-@group(0) @binding(2) var<storage> right: array<f32>;
-@group(0) @binding(3) var<storage> left: array<f32>;
+@group(0) @binding(2) var<storage> right: array<vec4f>;
+@group(0) @binding(3) var<storage> left: array<vec4f>;
 @group(0) @binding(4) var<storage> points: array<f32>;
+
+fn candidate_count(side: u32) -> u32 {
+    return params.patches;
+}
+
+fn candidate(side: u32, rank: u32) -> u32 {
+    return rank;
+}
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {

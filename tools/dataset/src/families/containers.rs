@@ -35,7 +35,11 @@ pub fn barrel(parts: &mut Parts, random: &mut Random) {
 pub fn wooden_crate(parts: &mut Parts, random: &mut Random) {
     let wood = paint(random, WOOD);
     let trim = if random.chance(0.2) { paint(random, METAL) } else { shaded(wood, random.pick(&[0.7, 0.75, 1.25])) };
-    let half = if random.chance(0.5) { Vec3::splat(0.5) } else { vec3(0.5, random.range(0.26, 0.45), random.range(0.3, 0.45)) };
+    let half = if random.chance(0.5) {
+        Vec3::splat(0.5)
+    } else {
+        vec3(0.5, random.range(0.26, 0.45), random.range(0.3, 0.45))
+    };
     let (beam, depth) = (random.range(0.09, 0.15), random.range(0.03, 0.05));
     let (core, inner) = (half - depth, half - beam);
     let open = random.chance(0.15);

@@ -29,7 +29,9 @@ pub fn table(parts: &mut Parts, random: &mut Random) {
     let (leg_x, leg_z) = (x - inset - post / 2.0, z - inset - post / 2.0);
     parts.block([-x, under, -z], [x, height, z], wood);
     match random.below(7) {
-        0 => parts.mirrored(|p| p.block([x - inset - post * 0.8, 0.0, inset - z], [x - inset, under, z - inset], frame)),
+        0 => {
+            parts.mirrored(|p| p.block([x - inset - post * 0.8, 0.0, inset - z], [x - inset, under, z - inset], frame))
+        }
         1 => {
             let at = x * 0.68;
             parts.mirrored(|p| {
@@ -39,7 +41,8 @@ pub fn table(parts: &mut Parts, random: &mut Random) {
             parts.bar(vec3(-at, under * 0.45, 0.0), vec3(at, under * 0.45, 0.0), [post * 0.45; 2], 4, frame);
         }
         _ => {
-            let (radii, sides) = ([post / 2.0 * random.pick(&[1.0, 1.0, 0.65]), post / 2.0], random.pick(&[4, 4, 4, 12]));
+            let (radii, sides) =
+                ([post / 2.0 * random.pick(&[1.0, 1.0, 0.65]), post / 2.0], random.pick(&[4, 4, 4, 12]));
             parts.at_corners(|p| p.bar(vec3(leg_x, 0.0, leg_z), vec3(leg_x, under, leg_z), radii, sides, frame));
             let (outer_x, outer_z) = (x - inset, z - inset);
             if random.chance(0.5) {
@@ -66,7 +69,8 @@ struct Carcass {
 pub fn cabinet(parts: &mut Parts, random: &mut Random) {
     let body = timber(random);
     let tall = random.chance(0.5);
-    let (x, height) = if tall { (random.range(0.24, 0.36), 1.0) } else { (random.range(0.3, 0.5), random.range(0.55, 0.8)) };
+    let (x, height) =
+        if tall { (random.range(0.24, 0.36), 1.0) } else { (random.range(0.3, 0.5), random.range(0.55, 0.8)) };
     let (z, board) = (random.range(0.15, 0.23), random.range(0.032, 0.05));
     let floor = random.pick(&[0.0, 0.05, 0.09]);
     if floor > 0.0 {

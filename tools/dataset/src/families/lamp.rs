@@ -51,7 +51,11 @@ fn street_lamp(parts: &mut Parts, random: &mut Random) {
     let (iron, glow) = (paint(random, &METAL[..2]), paint(random, GLOW));
     let (stem, plinth, foot) = (random.range(0.018, 0.028), random.range(0.08, 0.2), random.range(0.05, 0.08));
     let (head, radius, sides) = (random.range(0.72, 0.8), random.range(0.075, 0.11), random.pick(&[4, 6, ROUND]));
-    parts.lathe(&[(0.0, foot), (plinth, foot * 0.7), (plinth + 0.04, stem), (head - 0.03, stem), (head, radius * 0.7)], sides, iron);
+    parts.lathe(
+        &[(0.0, foot), (plinth, foot * 0.7), (plinth + 0.04, stem), (head - 0.03, stem), (head, radius * 0.7)],
+        sides,
+        iron,
+    );
     if random.chance(0.3) {
         parts.ellipsoid(Vec3::Y * (head + radius * 0.8), Vec3::splat(radius * 1.1), ROUND, glow);
     } else {

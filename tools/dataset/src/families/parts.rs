@@ -38,15 +38,19 @@ impl Parts {
 
     /// A box whose edges are rounded to `radius`.
     pub fn cushion(&mut self, from: [f32; 3], to: [f32; 3], radius: f32, colour: Colour) {
-        let (centre, half) = ((Vec3::from(from) + Vec3::from(to)) / 2.0, (Vec3::from(to) - Vec3::from(from)).abs() / 2.0);
+        let (centre, half) =
+            ((Vec3::from(from) + Vec3::from(to)) / 2.0, (Vec3::from(to) - Vec3::from(from)).abs() / 2.0);
         let radius = radius.min(half.min_element());
         // Each quarter turn has four points, its ends included, so that the flat sides stay flat.
         let angle = |step: usize| (step - step / 4) as f32 * PI / 6.0;
         let ring = |level: usize| {
             let (across, up) = (angle(level).sin(), -angle(level).cos());
             let point = |step: usize| {
-                let corner = vec3([1.0, -1.0, -1.0, 1.0][step / 4], [-1.0, 1.0][level / 4], [1.0, 1.0, -1.0, -1.0][step / 4]);
-                centre + corner * (half - radius) + vec3(across * angle(step).cos(), up, across * angle(step).sin()) * radius
+                let corner =
+                    vec3([1.0, -1.0, -1.0, 1.0][step / 4], [-1.0, 1.0][level / 4], [1.0, 1.0, -1.0, -1.0][step / 4]);
+                centre
+                    + corner * (half - radius)
+                    + vec3(across * angle(step).cos(), up, across * angle(step).sin()) * radius
             };
             (0..16).map(point).collect()
         };

@@ -35,7 +35,12 @@ fn framed_chair(parts: &mut Parts, random: &mut Random) {
     parts.at_corners(|p| p.bar(vec3(leg.x + splay, 0.0, leg.z + splay), leg, radii, sides, frame));
     parts.block([-x, seat - slab, -z], [x, seat, z], frame);
     if padded {
-        parts.cushion([0.012 - x, seat - 0.03, post - z], [x - 0.012, seat + random.range(0.03, 0.06), z - 0.005], 0.025, fabric);
+        parts.cushion(
+            [0.012 - x, seat - 0.03, post - z],
+            [x - 0.012, seat + random.range(0.03, 0.06), z - 0.005],
+            0.025,
+            fabric,
+        );
     }
     if splay == 0.0 && random.chance(0.35) {
         let (y, radii) = (seat * random.range(0.3, 0.5), [post * 0.4; 2]);
@@ -60,7 +65,11 @@ fn framed_chair(parts: &mut Parts, random: &mut Random) {
         p.block([-x, top - rail, rear], [x, top, front], frame);
         match random.below(5) {
             0 => p.block([post - x, seat, rear], [x - post, top - rail, front], infill),
-            1 => p.block([post - x, top - (top - seat) * random.range(0.5, 0.7), rear], [x - post, top - rail, front], infill),
+            1 => p.block(
+                [post - x, top - (top - seat) * random.range(0.5, 0.7), rear],
+                [x - post, top - rail, front],
+                infill,
+            ),
             2 => {
                 let middle = (seat + top - rail) / 2.0;
                 p.block([-x, middle - rail * 0.4, rear], [x, middle + rail * 0.4, front], frame);

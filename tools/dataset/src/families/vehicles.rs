@@ -14,13 +14,17 @@ pub fn car(parts: &mut Parts, random: &mut Random) {
     let (roof, chamfer) = (belt + random.range(0.12, 0.17), random.range(0.015, 0.05));
     let slope = random.range(0.03, 0.12);
     let shoulder = rectangle(belt, [0.012 - x, x - 0.012], [chamfer - 0.5, 0.5 - slope]);
-    parts.loft(&[rectangle(floor, [-x, x], [-0.5, 0.5]), rectangle(belt - chamfer, [-x, x], [-0.5, 0.5]), shoulder], body);
+    parts.loft(
+        &[rectangle(floor, [-x, x], [-0.5, 0.5]), rectangle(belt - chamfer, [-x, x], [-0.5, 0.5]), shoulder],
+        body,
+    );
 
     // Where the cabin starts and ends, and how far its rear window leans: saloon, hatchback, van, pickup, lorry.
     let style = random.pick(&[0, 0, 0, 1, 1, 2, 3, 4]);
     let (rear, front, rear_rake) =
         [(-0.32, 0.22, 0.1), (-0.45, 0.2, 0.07), (-0.45, 0.33, 0.01), (-0.08, 0.26, 0.01), (0.12, 0.38, 0.0)][style];
-    let (front, rake) = (front + random.range(-0.03, 0.02), random.range(0.06, 0.14) * if style == 4 { 0.4 } else { 1.0 });
+    let (front, rake) =
+        (front + random.range(-0.03, 0.02), random.range(0.06, 0.14) * if style == 4 { 0.4 } else { 1.0 });
     let tuck = random.range(0.015, 0.04);
     let section = |t: f32| {
         let half = x - 0.014 - tuck * t;
@@ -50,7 +54,9 @@ pub fn car(parts: &mut Parts, random: &mut Random) {
             p.block([0.0, floor, 0.45], [x, floor + 0.045, 0.52], trim);
         }
     });
-    parts.mirrored(|p| p.block([x * 0.5, belt - chamfer - 0.05, 0.45], [x * 0.92, belt - chamfer - 0.005, 0.504], lights));
+    parts.mirrored(|p| {
+        p.block([x * 0.5, belt - chamfer - 0.05, 0.45], [x * 0.92, belt - chamfer - 0.005, 0.504], lights)
+    });
 }
 
 /// A flat, tapered surface from the leading edge `root` to the leading edge `tip`.
@@ -73,7 +79,8 @@ pub fn airplane(parts: &mut Parts, random: &mut Random) {
             .map(|typical: f32| typical * random.range(0.85, 1.15));
     let (waist, tail) = [(-0.22, 0.3), (0.08, 0.3), (-0.3, 0.75)][style];
     let mut profile = vec![(-0.5, radius * tail), (waist, radius)];
-    profile.extend((0..=5).map(|step| step as f32 / 5.0).map(|t| (0.5 - nose * (1.0 - t), radius * (1.0 - 0.9 * t * t))));
+    profile
+        .extend((0..=5).map(|step| step as f32 / 5.0).map(|t| (0.5 - nose * (1.0 - t), radius * (1.0 - 0.9 * t * t))));
     parts.revolve(Vec3::ZERO, Vec3::Z, &profile, 16, body);
     let level = radius * if style == 1 { random.pick(&[-0.5, 0.85]) } else { -0.35 };
     let root = vec3(0.0, level, [0.16, 0.3, 0.1][style] + random.range(-0.03, 0.03));

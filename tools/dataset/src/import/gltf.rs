@@ -54,7 +54,9 @@ fn add_primitive(
     mesh.positions.extend(positions.map(|position| transform.transform_point3(position.into())));
     let count = (mesh.positions.len() - first) as u32;
     let indices: Vec<u32> = match primitive.indices() {
-        Some(_) => reader.read_indices().context("a primitive's indices lie outside their buffer")?.into_u32().collect(),
+        Some(_) => {
+            reader.read_indices().context("a primitive's indices lie outside their buffer")?.into_u32().collect()
+        }
         None => (0..count).collect(),
     };
     if let Some(index) = indices.iter().find(|&&index| index >= count) {

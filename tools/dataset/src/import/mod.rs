@@ -46,7 +46,8 @@ fn add_polygon(mesh: &mut TriangleMesh, polygon: &[u32], colour: Option<Colour>)
     if let &[a, b, c] = polygon {
         mesh.triangles.push([a, b, c]);
     } else if polygon.len() > 3 {
-        let corners: Vec<[f32; 3]> = polygon.iter().map(|&index| mesh.positions[index as usize]).map(Vec3::into).collect();
+        let corners: Vec<[f32; 3]> =
+            polygon.iter().map(|&index| mesh.positions[index as usize]).map(Vec3::into).collect();
         let (mut flat, mut ears) = (Vec::new(), Vec::<u32>::new());
         if earcut::utils3d::project3d_to_2d(&corners, corners.len(), &mut flat) {
             earcut::Earcut::new().earcut(flat, &[], &mut ears);

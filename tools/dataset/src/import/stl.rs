@@ -13,7 +13,8 @@ pub fn read(path: &Path) -> Result<TriangleMesh> {
         bytes[..80].fill(0);
     }
     let stl = stl_io::read_stl(&mut std::io::Cursor::new(bytes.strip_prefix(super::BOM).unwrap_or(&bytes)))?;
-    let mut mesh = TriangleMesh { positions: stl.vertices.iter().map(|v| v.0.into()).collect(), ..TriangleMesh::default() };
+    let mut mesh =
+        TriangleMesh { positions: stl.vertices.iter().map(|v| v.0.into()).collect(), ..TriangleMesh::default() };
     for face in stl.faces {
         add_polygon(&mut mesh, &face.vertices.map(|vertex| vertex as u32), None)?;
     }

@@ -106,7 +106,13 @@ pub unsafe extern "C" fn knn(
 /// # Safety
 /// Each array holds `batch` times its count.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fps(batch: usize, points: *const [f32; 3], point_count: usize, chosen: *mut u32, count: usize) {
+pub unsafe extern "C" fn fps(
+    batch: usize,
+    points: *const [f32; 3],
+    point_count: usize,
+    chosen: *mut u32,
+    count: usize,
+) {
     // SAFETY: the caller's promise.
     let clouds = unsafe {
         (

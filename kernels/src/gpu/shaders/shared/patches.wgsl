@@ -1,11 +1,12 @@
 
 // The surface of cpu/patches.rs, from the bindings `right` and `left` with `params.patches` patches an item.
+// The shader that includes this says which are worth trying, through `candidate_count` and `candidate`.
 const ZOOM = 8.0;
 const SEAM = 0.04;
-// Where each part of a prepared patch starts. Plane normals come first, 12 values an axis.
-const OFFSETS = 36u;
-const SHARPNESS = 48u;
-const ANCHOR = 61u;
+// A prepared patch is 16 vectors. These start its parts: 3 for each axis of the normals, then 3 of offsets.
+const OFFSETS = 9u;
+const SHARPNESS = 12u;
+const ANCHOR = 15u;
 
 struct Blend {
     distance: f32,
@@ -13,85 +14,97 @@ struct Blend {
     normal: vec3f,
 }
 
-fn patch_value(on_left: bool, at: u32) -> f32 {
-    if on_left {
+fn patch_vector(side: u32, at: u32) -> vec4f {
+    if side == 1u {
         return left[at];
     }
     return right[at];
 }
 
-fn patch_vector(on_left: bool, at: u32, stride: u32) -> vec3f {
-    return vec3f(patch_value(on_left, at), patch_value(on_left, at + stride), patch_value(on_left, at + 2u * stride));
+fn anchor(side: u32, start: u32) -> vec3f {
+    return patch_vector(side, start + ANCHOR).yzw;
 }
 
-// The normal and the distance of one smooth convex solid.
-fn solid(on_left: bool, start: u32, index: u32, local: vec3f) -> vec4f {
-    var planes: array<vec4f, 6>;
-    var peak = -1e30;
-    for (var plane = 0u; plane < 6u; plane++) {
-        let at = start + 6u * index + plane;
-        let normal = patch_vector(on_left, at, 12u);
-        planes[plane] = vec4f(normal, dot(normal, local) + patch_value(on_left, at + OFFSETS));
-        peak = max(peak, planes[plane].w);
-    }
-    let sharpness = patch_value(on_left, start + SHARPNESS + index);
-    var sums = vec4f();
-    for (var plane = 0u; plane < 6u; plane++) {
-        sums += vec4f(planes[plane].xyz, 1.0) * exp(max((planes[plane].w - peak) * sharpness, -30.0));
-    }
-    return vec4f(sums.xyz / sums.w, peak + log(sums.w) / sharpness);
+// Columns hold the x, y and z of four planes' normals, and their heights at a point.
+fn four_planes(side: u32, at: u32, local: vec3f) -> mat4x4f {
+    let normals = mat3x4f(patch_vector(side, at), patch_vector(side, at + 3u), patch_vector(side, at + 6u));
+    return mat4x4f(normals[0], normals[1], normals[2], normals * local + patch_vector(side, at + OFFSETS));
+}
+
+// The normal and the distance of a smooth convex solid: four planes, and the two of `mixed` that `owned` marks.
+fn solid(whole: mat4x4f, mixed: mat4x4f, owned: vec4<bool>, sharpness: f32) -> vec4f {
+    let heights = select(whole[3], mixed[3], owned);
+    let peaks = max(whole[3], heights);
+    let peak = max(max(peaks.x, peaks.y), max(peaks.z, peaks.w));
+    let powers = exp(max((whole[3] - peak) * sharpness, vec4f(-30.0)));
+    let more = select(vec4f(), exp(max((heights - peak) * sharpness, vec4f(-30.0))), owned);
+    let total = dot(powers + more, vec4f(1.0));
+    return vec4f((powers * whole + more * mixed).xyz / total, peak + log(total) / sharpness);
 }
 
 // The normal and the distance of the smooth union of a patch's two solids.
-fn solid_union(on_left: bool, start: u32, offset: vec3f) -> vec4f {
-    let first = solid(on_left, start, 0u, offset * ZOOM);
-    let second = solid(on_left, start, 1u, offset * ZOOM);
-    let sharpness = patch_value(on_left, start + SHARPNESS + 2u);
-    let power = exp(max(-abs(first.w - second.w) * sharpness, -30.0));
+fn solid_union(side: u32, start: u32, offset: vec3f) -> vec4f {
+    let local = offset * ZOOM;
+    let sharpness = patch_vector(side, start + SHARPNESS);
+    let mixed = four_planes(side, start + 1u, local);
+    let first = solid(four_planes(side, start, local), mixed, vec4(true, true, false, false), sharpness.x);
+    let second = solid(four_planes(side, start + 2u, local), mixed, vec4(false, false, true, true), sharpness.y);
+    let power = exp(max(-abs(first.w - second.w) * sharpness.z, -30.0));
     let normal = mix(first.xyz, second.xyz, select(power, 1.0, first.w > second.w) / (1.0 + power));
-    return vec4f(normal, (min(first.w, second.w) - log(1.0 + power) / sharpness) / ZOOM);
+    return vec4f(normal, (min(first.w, second.w) - log(1.0 + power) / sharpness.z) / ZOOM);
 }
 
-fn blend_side(on_left: bool, item: u32, point: vec3f) -> Blend {
-    // The six nearest anchors, in order. The sixth only sets the radius, but for a sliver of weight.
-    var gaps = array(1e30, 1e30, 1e30, 1e30, 1e30, 1e30);
-    var starts: array<u32, 6>;
-    for (var index = 0u; index < params.patches; index++) {
-        let start = (item * params.patches + index) * 64u;
-        let offset = point - patch_vector(on_left, start + ANCHOR, 1u);
+// The six nearest anchors in order: `a` holds the first three and `b` the rest. Vectors keep them in registers.
+struct Nearest {
+    gaps_a: vec3f,
+    gaps_b: vec3f,
+    starts_a: vec3u,
+    starts_b: vec3u,
+}
+
+fn nearest_anchors(side: u32, item: u32, point: vec3f) -> Nearest {
+    var n = Nearest(vec3f(1e30), vec3f(1e30), vec3u(), vec3u());
+    for (var rank = 0u; rank < candidate_count(side); rank++) {
+        let start = (item * params.patches + candidate(side, rank)) * 16u;
+        let offset = point - anchor(side, start);
         let gap = dot(offset, offset);
-        if gap < gaps[5] {
-            var slot = 5u;
-            for (; slot > 0u && gap < gaps[slot - 1u]; slot--) {
-                gaps[slot] = gaps[slot - 1u];
-                starts[slot] = starts[slot - 1u];
-            }
-            gaps[slot] = gap;
-            starts[slot] = start;
-        }
+        // A slot that the anchor beats takes the anchor, or its predecessor if the anchor beats that too.
+        let before_a = vec3f(-1.0, n.gaps_a.xy);
+        let before_b = vec3f(n.gaps_a.z, n.gaps_b.xy);
+        let incoming_a = select(vec3u(start), vec3u(start, n.starts_a.xy), vec3f(gap) < before_a);
+        let incoming_b = select(vec3u(start), vec3u(n.starts_a.z, n.starts_b.xy), vec3f(gap) < before_b);
+        n.starts_a = select(n.starts_a, incoming_a, vec3f(gap) < n.gaps_a);
+        n.starts_b = select(n.starts_b, incoming_b, vec3f(gap) < n.gaps_b);
+        n.gaps_a = min(n.gaps_a, max(before_a, vec3f(gap)));
+        n.gaps_b = min(n.gaps_b, max(before_b, vec3f(gap)));
     }
+    return n;
+}
+
+fn blend_side(side: u32, item: u32, point: vec3f) -> Blend {
+    let nearest = nearest_anchors(side, item, point);
     var sum = vec4f();
     var total = 0.0;
+    // The sixth anchor only sets the radius, but for a sliver of weight.
     for (var slot = 0u; slot < 6u; slot++) {
-        let margin = gaps[5] * 1.001 + 1e-9 - gaps[slot];
-        let offset = point - patch_vector(on_left, starts[slot] + ANCHOR, 1u);
-        sum += margin * margin * solid_union(on_left, starts[slot], offset);
+        let start = select(nearest.starts_b, nearest.starts_a, slot < 3u)[slot % 3u];
+        let margin = nearest.gaps_b.z * 1.001 + 1e-9 - select(nearest.gaps_b, nearest.gaps_a, slot < 3u)[slot % 3u];
+        sum += margin * margin * solid_union(side, start, point - anchor(side, start));
         total += margin * margin;
     }
-    return Blend(sum.w / total, gaps[0], sum.xyz / total);
+    return Blend(sum.w / total, nearest.gaps_a.x, sum.xyz / total);
 }
 
 fn blend(item: u32, point: vec3f) -> Blend {
     var result = Blend();
-    for (var side = 0u; side < 2u; side++) {
+    // Only the sides that have a share at this point.
+    for (var side = u32(point.x <= -SEAM); side <= u32(point.x < SEAM); side++) {
         let mirror = vec3f(1.0 - 2.0 * f32(side), 1.0, 1.0);
         let share = saturate(0.5 + point.x * mirror.x * 0.5 / SEAM);
-        if share > 0.0 {
-            let part = blend_side(side == 1u, item, point * mirror);
-            result.distance += share * part.distance;
-            result.anchor_gap += share * part.anchor_gap;
-            result.normal += share * part.normal * mirror;
-        }
+        let part = blend_side(side, item, point * mirror);
+        result.distance += share * part.distance;
+        result.anchor_gap += share * part.anchor_gap;
+        result.normal += share * part.normal * mirror;
     }
     return result;
 }

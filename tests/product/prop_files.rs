@@ -1,0 +1,39 @@
+use glam::Vec3;
+use propsmith::geometry::TriangleMesh;
+use propsmith::{Context, Request};
+
+#[test]
+fn a_glb_reads_back_as_its_mesh_and_records_its_request() {
+    let (context, folder) = (Context::new().unwrap(), tempfile::tempdir().unwrap());
+    let (prop, path) =
+        (context.generate(&Request::new("tree").seed(u64::MAX)).unwrap(), folder.path().join("tree.glb"));
+    prop.save(&path).unwrap();
+    assert!(propsmith_dataset::import::read(&path).unwrap() == TriangleMesh::from(prop.mesh()));
+
+    let document = gltf::Gltf::open(&path).unwrap().document;
+    assert_eq!((document.meshes().len(), document.extensions_used().count()), (1, 0));
+    assert_eq!(document.materials().next().unwrap().pbr_metallic_roughness().metallic_factor(), 0.0);
+    let extras: serde_json::Value = serde_json::from_str(document.as_json().extras.as_ref().unwrap().get()).unwrap();
+    let record = &extras["propsmith"];
+    assert_eq!((&record["format"], &record["pack"]), (&1.into(), &context.pack().id().into()));
+    assert_eq!(
+        (&record["request"]["class"], &record["request"]["seed"]),
+        (&"tree".into(), &u64::MAX.to_string().into())
+    );
+    assert_eq!(record["control_points"].as_array().unwrap().len(), prop.control_points().len());
+}
+
+#[test]
+fn normals_are_units_that_face_outwards_and_colours_are_linear() {
+    let prop = Context::new().unwrap().generate(&Request::new("car")).unwrap();
+    let (mesh, surface) = (prop.mesh(), TriangleMesh::from(prop.mesh()));
+    for (face, triangle) in surface.triangles.iter().enumerate() {
+        for vertex in triangle.map(|vertex| vertex as usize) {
+            let normal = Vec3::from(mesh.normals[vertex]);
+            assert!(normal.is_normalized() && normal.dot(surface.area_normal(face).normalize()) > 0.8);
+            let roughly_linear =
+                Vec3::from(surface.colours[face].map(|channel| (f32::from(channel) / 255.0).powf(2.2)));
+            assert!(roughly_linear.abs_diff_eq(mesh.colours[vertex].into(), 0.01));
+        }
+    }
+}

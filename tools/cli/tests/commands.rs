@@ -1,0 +1,103 @@
+//! The command line, as a user runs it.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+fn run(folder: &Path, arguments: &str, environment: &[(&str, &str)]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_propsmith"));
+    command.current_dir(folder).args(arguments.split(' ')).envs(environment.iter().copied()).output().unwrap()
+}
+
+#[track_caller]
+fn succeed(folder: &Path, arguments: &str) -> String {
+    let output = run(folder, arguments, &[]);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn files(folder: &Path) -> Vec<String> {
+    let mut names: Vec<_> =
+        folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn classes_and_credits_are_listed() {
+    let expected = "airplane barrel cabinet car chair crate lamp rock sofa table tree vase";
+    assert!(succeed(Path::new("."), "classes").lines().eq(expected.split(' ')));
+    assert!(succeed(Path::new("."), "credits").contains("CC-BY-4.0"));
+}
+
+#[test]
+fn generate_writes_what_the_sdk_gives_and_render_draws_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, read) = (folder.path(), |name: &str| std::fs::read(folder.path().join(name)).unwrap());
+    succeed(folder, "generate chair --seed 7 -o chair.GLB");
+    succeed(folder, "generate chair --seed 6 --count 3 --threads 1 -o new/folder");
+    assert_eq!(files(&folder.join("new/folder")), ["chair-6.glb", "chair-7.glb", "chair-8.glb"]);
+    let prop = propsmith::Context::new().unwrap().generate(&propsmith::Request::new("chair").seed(7)).unwrap();
+    assert!(read("chair.GLB") == prop.to_glb() && read("new/folder/chair-7.glb") == prop.to_glb());
+
+    succeed(folder, "render chair.GLB new/folder/chair-6.glb chair.GLB --columns 2 --tile 64 -o sheet.png");
+    let mut reader = png::Decoder::new(std::io::Cursor::new(read("sheet.png"))).read_info().unwrap();
+    let mut pixels = vec![0; 128 * 128 * 3];
+    reader.next_frame(&mut pixels).unwrap();
+    let tile = |column: usize, row: usize| -> Vec<u8> {
+        pixels.chunks(64 * 3).skip(128 * row + column).step_by(2).take(64).flatten().copied().collect()
+    };
+    assert!(tile(0, 0) == tile(0, 1) && tile(0, 0) != tile(1, 0) && tile(0, 0) != tile(1, 1));
+}
+
+#[test]
+fn a_failure_is_one_line_that_names_the_cause_and_changes_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("old.glb"), "precious").unwrap();
+    std::fs::create_dir(folder.path().join("folder.glb")).unwrap();
+    let failures = [
+        ("generate throne -o old.glb", "unknown class \"throne\"; the classes are airplane, barrel, cabinet"),
+        ("generate throne --count 2 -o props", "unknown class"),
+        ("generate chair --seed seven -o old.glb", "invalid value 'seven' for '--seed <N>'"),
+        ("generate chair --seed -1 -o old.glb", "invalid value '-1' for '--seed <N>'"),
+        ("generate chair --size -2 -o old.glb", "size must be from 0.001 to 10000, not -2"),
+        ("generate chair --count 0 -o props", "invalid value '0' for '--count <N>'"),
+        ("generate chair --threads 0 -o old.glb", "invalid value '0' for '--threads <N>'"),
+        ("generate chair --seed 18446744073709551615 --count 2 -o props", "past the largest seed"),
+        ("generate chair --sampler euler -o old.glb", "[possible values: dpm, ancestral]"),
+        ("generate chair", "--output <OUT>"),
+        ("generate chair -o missing/chair.glb", "cannot write \"missing/chair.glb\""),
+        ("generate chair -o folder.glb", "cannot write \"folder.glb\""),
+        ("generate chair --count 2 -o old.glb", "cannot create the folder \"old.glb\""),
+        ("generate chair -o chair.fbx", "must end in .glb"),
+        ("generate chair --pack old.glb -o old.glb", "cannot read \"old.glb\": invalid pack"),
+        ("render old.glb -o sheet.png", "cannot read \"old.glb\""),
+        ("render old.glb -o old.glb", "must end in .png"),
+        ("dataset folder.glb -o data", "has no class subfolder"),
+    ];
+    for (arguments, cause) in failures {
+        let output = run(folder.path(), arguments, &[]);
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            !output.status.success() && message.lines().count() == 1 && message.contains(cause),
+            "{arguments}: {message}"
+        );
+    }
+    assert_eq!(files(folder.path()), ["folder.glb", "old.glb"]);
+    assert_eq!(std::fs::read(folder.path().join("old.glb")).unwrap(), b"precious");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_adapter_auto_uses_the_cpu_and_gpu_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    let without_drivers = |backend: &str| {
+        let arguments = format!("generate vase --backend {backend} -o {backend}.glb");
+        run(folder.path(), &arguments, &[("VK_ICD_FILENAMES", "none.json"), ("VK_DRIVER_FILES", "none.json")])
+    };
+    let [cpu, auto, gpu] = ["cpu", "auto", "gpu"].map(without_drivers);
+    assert!(cpu.status.success() && auto.status.success() && !gpu.status.success());
+    assert!(String::from_utf8_lossy(&gpu.stderr).contains("cannot use the GPU"));
+    assert!(
+        std::fs::read(folder.path().join("auto.glb")).unwrap() == std::fs::read(folder.path().join("cpu.glb")).unwrap()
+    );
+}

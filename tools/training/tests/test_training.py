@@ -1,0 +1,97 @@
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from propsmith_training import fixtures, native, optimiser
+from propsmith_training.__main__ import main
+from propsmith_training.data import Dataset
+from propsmith_training.pack import Pack
+from propsmith_training.run import Run
+
+ROOT = Path(__file__).parents[3]
+TINY = ROOT / "sdk/tests/fixtures/tiny.safetensors"
+TETRAHEDRON = "v -1 0 0\nv 1 0 0\nv 0 0 2\nv 0 {} 1\nf 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n"
+
+
+def propsmith(*arguments):
+    command = ["cargo", "run", "--quiet", "--release", "--", *map(str, arguments)]
+    return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def trainer(*arguments):
+    main(list(map(str, arguments)))
+
+
+@pytest.fixture(scope="module")
+def dataset(tmp_path_factory):
+    meshes, folder = tmp_path_factory.mktemp("meshes"), tmp_path_factory.mktemp("dataset")
+    for name in ("rock", "tent"):
+        (meshes / name).mkdir()
+        for height in (1, 2, 3):
+            (meshes / name / f"{height}.obj").write_text(TETRAHEDRON.format(height))
+    propsmith("dataset", meshes, "--procedural", 2, "-o", folder)
+    return folder
+
+
+def test_the_committed_fixtures_are_what_pytorch_computes():
+    expected = load_file(TINY.with_name("expected.safetensors"))
+    torch.testing.assert_close(fixtures.outputs(Pack.load(TINY)), expected, atol=1e-3, rtol=1e-3)
+
+
+def test_a_pack_is_fine_tuned_to_new_classes_and_the_runtime_loads_it(dataset, tmp_path):
+    run, output = tmp_path / "run", tmp_path / "mine.safetensors"
+    trainer("init", run, "--dataset", dataset, "--pack", TINY)
+    for stage in ("autoencoder", "decoder", "positions", "features"):
+        trainer("train", run, "--dataset", dataset, "--stage", stage, "--minutes", 0.02, "--examples", 8, "--batch", 4)
+    trainer("export", run, "-o", output)
+
+    assert propsmith("classes", "--pack", output) == "rock\ntent\n"
+    before, after = Pack.load(run / "start.safetensors").tensors(), Pack.load(output).tensors()
+    assert [name for name in before if torch.equal(before[name], after[name])] == []
+    frozen, tuned = (Run(run).checkpoint(stage)["average"] for stage in ("autoencoder", "decoder"))
+    assert all(torch.equal(frozen[name], tuned[name]) for name in frozen if name.startswith("encoder"))
+
+
+def test_training_resumes_from_its_checkpoint(dataset, tmp_path):
+    trainer("init", tmp_path, "--dataset", dataset, "--pack", TINY)
+    progress = []
+    for minutes in (0.01, 0.01, 0.1):
+        trainer("train", tmp_path, "--dataset", dataset, "--stage", "positions", "--minutes", minutes, "--examples", 8)
+        progress.append(Run(tmp_path).checkpoint("positions")["progress"])
+    assert progress[0] == progress[1]
+    assert progress[2]["steps"] > progress[1]["steps"] > 0
+
+
+def test_validation_shapes_are_never_drawn_for_training(dataset):
+    data = Dataset(dataset)
+    data.columns["split"] = np.where(np.arange(len(data.columns["split"])) % 2, "validation", "train")
+    held_out = data.columns["split"] == "validation"
+    for weights in (data.autoencoder_weights(["rock"], "train"), data.generator_weights("tent")):
+        assert weights.sum() == pytest.approx(1)
+        assert not weights[held_out].any()
+
+
+def test_a_damaged_pack_and_an_unknown_class_are_named(dataset, tmp_path):
+    damaged = tmp_path / "damaged.safetensors"
+    damaged.write_bytes(TINY.read_bytes()[:-2] + b"!!")
+    with pytest.raises(SystemExit, match="is damaged"):
+        trainer("init", tmp_path / "a", "--dataset", dataset, "--pack", damaged)
+    with pytest.raises(SystemExit, match="no class yurt; it has rock, tent"):
+        trainer("init", tmp_path / "b", "--dataset", dataset, "--classes", "yurt")
+
+
+def test_native_neighbours_match_torch():
+    torch.manual_seed(0)
+    queries, sources = torch.rand(2, 19, 3), torch.rand(2, 45, 3)
+    distances = (queries[:, :, None] - sources[:, None]).norm(dim=-1)
+    assert torch.equal(native.knn(queries, sources, 7), distances.topk(7, largest=False).indices)
+
+
+def test_muon_evens_out_singular_values():
+    torch.manual_seed(0)
+    values = torch.linalg.svdvals(optimiser._orthogonalised(torch.randn(2, 96, 32) * torch.linspace(0.1, 1, 32)))
+    assert 0.6 < values.min() <= values.max() < 1.3
