@@ -1,12 +1,14 @@
 //! A pack on a backend, with the threads that work for it.
 
 use crate::engine::Engine;
+use crate::finishing::Accepted;
 use crate::meshing::{self, Meshed};
 use crate::network::Recipe;
 use crate::request::within;
 use crate::{Error, Isa, Pack, Prop, Request, Result};
 use propsmith_kernels::cpu::{Cpu, Pool};
 use propsmith_kernels::noise::words;
+use std::time::Instant;
 
 /// A request is drawn at most this many times before the best draw is delivered, or an error.
 const MAX_DRAWS: u32 = 6;
@@ -71,7 +73,7 @@ struct Job<'a> {
     class_index: usize,
     recipe: Recipe,
     /// The most complete prop so far, with the share of its area in its largest part.
-    best: Option<(f32, Prop)>,
+    best: Option<(f32, Result<Prop>)>,
     failure: Option<Error>,
 }
 
@@ -97,6 +99,11 @@ impl Context {
     /// The name of the GPU in use, or `None` on the CPU.
     pub fn adapter(&self) -> Option<&str> {
         self.engine.adapter()
+    }
+
+    /// Says whether a request names a class of the pack and has its options in range, without generating anything.
+    pub fn check(&self, request: &Request) -> Result<()> {
+        self.job(request).map(drop)
     }
 
     /// Generates one prop.
@@ -131,8 +138,16 @@ impl Context {
         let inputs: Vec<_> = jobs.iter().map(|job| Recipe::inputs(job.seed(draw), job.class_index)).collect();
         let drawn = self.engine.run(recipe, &inputs, |index, cpu, decoded| {
             let Job { request, class_index, .. } = *jobs[index];
-            let Meshed { mesh, wholeness } = meshing::mesh(cpu, decoded, request.triangles)?;
-            Some((wholeness, Prop::new(self.pack(), class_index, request, draw, mesh, decoded)))
+            let Meshed { raw, wholeness } = meshing::mesh(cpu, decoded)?;
+            let metres = request.size.unwrap_or(self.pack().classes()[class_index].metres);
+            let started = Instant::now();
+            let accepted = Accepted::new(&raw);
+            if std::env::var_os("PSDEBUG").is_some() {
+                eprintln!("DRAW {} {} {}", request.class, wholeness >= 0.99, accepted.is_some());
+            }
+            let finished = accepted?.finish(request, metres);
+            let prop = |finished| Prop::new(self.pack(), request, draw, finished, decoded, started.elapsed());
+            Some((wholeness, finished.map(prop)))
         });
         match drawn {
             Ok(props) => {
@@ -160,11 +175,11 @@ impl Job<'_> {
     }
 
     fn finish(self) -> Result<Prop> {
-        let Request { ref class, seed, triangles, .. } = *self.request;
+        let Request { ref class, seed, .. } = *self.request;
         match (self.failure, self.best) {
             (Some(failure), _) => Err(failure),
-            (None, Some((_, prop))) => Ok(prop),
-            (None, None) => Err(Error::NoSoundMesh { class: class.clone(), seed, triangles }),
+            (None, Some((_, prop))) => prop,
+            (None, None) => Err(Error::NoSoundDraw { class: class.clone(), seed }),
         }
     }
 }

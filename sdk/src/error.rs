@@ -27,9 +27,17 @@ pub enum Error {
     /// The GPU is missing or failed.
     #[error("cannot use the GPU: {0}")]
     Gpu(String),
-    /// Every draw gave a broken prop, or none fits the triangle budget.
-    #[error("no sound {class} of at most {triangles} triangles came from seed {seed}; allow more triangles")]
-    NoSoundMesh {
+    /// Every draw gave a broken prop.
+    #[error("every draw of {class} from seed {seed} was broken; try another seed, or more steps")]
+    NoSoundDraw {
+        /// The request's class.
+        class: String,
+        /// The request's seed.
+        seed: u64,
+    },
+    /// No sound mesh that keeps the prop's shape fits the triangle budget.
+    #[error("no sound mesh of {class} seed {seed} fits in {triangles} triangles; allow more")]
+    TooFewTriangles {
         /// The request's class.
         class: String,
         /// The request's seed.
@@ -37,6 +45,9 @@ pub enum Error {
         /// The request's budget.
         triangles: usize,
     },
+    /// The mesh could not be given lightmap UVs.
+    #[error("cannot make lightmap UVs: {0}")]
+    Lightmap(String),
     /// A file could not be written.
     #[error("cannot write {path:?}: {cause}")]
     Write {

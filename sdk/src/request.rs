@@ -1,9 +1,11 @@
 //! What to generate.
 
-use crate::{Error, Result};
+use crate::{Collider, Error, Result};
 use serde::Serialize;
 use std::ops::RangeInclusive;
 
+pub(crate) const DEFAULT_TRIANGLES: usize = 2000;
+const LODS: RangeInclusive<usize> = 1..=8;
 const STEPS: RangeInclusive<usize> = 1..=1000;
 const TRIANGLES: RangeInclusive<usize> = 12..=1_000_000;
 const METRES: RangeInclusive<f32> = 0.001..=10_000.0;
@@ -30,12 +32,27 @@ pub struct Request {
     pub(crate) steps: Option<usize>,
     pub(crate) triangles: usize,
     pub(crate) size: Option<f32>,
+    pub(crate) lods: usize,
+    pub(crate) collider: Collider,
+    pub(crate) tangents: bool,
+    pub(crate) lightmap_uvs: bool,
 }
 
 impl Request {
     /// A prop of one of the pack's classes, from seed 0.
     pub fn new(class: impl Into<String>) -> Self {
-        Self { class: class.into(), seed: 0, sampler: Sampler::default(), steps: None, triangles: 2000, size: None }
+        Self {
+            class: class.into(),
+            seed: 0,
+            sampler: Sampler::default(),
+            steps: None,
+            triangles: DEFAULT_TRIANGLES,
+            size: None,
+            lods: 1,
+            collider: Collider::None,
+            tangents: false,
+            lightmap_uvs: false,
+        }
     }
 
     /// Picks the prop.
@@ -63,6 +80,27 @@ impl Request {
         Self { size: Some(metres), ..self }
     }
 
+    /// The most levels of detail, the full mesh included, from 1 (the default) to 8. Each has about half the triangles
+    /// of the one before. The chain ends early where a level would lose part of the shape.
+    pub fn lods(self, lods: usize) -> Self {
+        Self { lods, ..self }
+    }
+
+    /// Adds a collider.
+    pub fn collider(self, collider: Collider) -> Self {
+        Self { collider, ..self }
+    }
+
+    /// Adds [`crate::Mesh::tangents`].
+    pub fn tangents(self, tangents: bool) -> Self {
+        Self { tangents, ..self }
+    }
+
+    /// Adds [`crate::Mesh::lightmap_uvs`].
+    pub fn lightmap_uvs(self, lightmap_uvs: bool) -> Self {
+        Self { lightmap_uvs, ..self }
+    }
+
     pub(crate) fn step_count(&self) -> usize {
         self.steps.unwrap_or(match self.sampler {
             Sampler::Dpm => 12,
@@ -73,6 +111,7 @@ impl Request {
     pub(crate) fn check(&self) -> Result<()> {
         within("steps", self.step_count(), STEPS)?;
         within("triangles", self.triangles, TRIANGLES)?;
+        within("lods", self.lods, LODS)?;
         self.size.map_or(Ok(()), check_size)
     }
 }

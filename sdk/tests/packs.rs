@@ -1,7 +1,7 @@
 //! Damaged and inconsistent packs give errors that name the cause.
 
 use half::f16;
-use propsmith::{Context, Options, Pack, Request};
+use propsmith::{Context, Export, Format, Options, Pack, Request};
 use propsmith_kernels::noise::Random;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
@@ -97,6 +97,18 @@ fn a_bad_header_is_named() {
     assert_refused(&set("/classes/1/name", json!("even")), "two classes named \"even\"");
     assert_refused(&set("/classes/1/name", json!("../up")), "has a slash");
     assert_refused(&set("/classes/1/metres", json!(0)), "size must be from");
+}
+
+#[test]
+fn a_class_name_stays_text_in_every_file() {
+    const NAME: &str = "a\" #b},\u{2028}";
+    let context =
+        Context::with_pack(Pack::from_bytes(&set("/classes/0/name", json!(NAME))).unwrap(), Options::default())
+            .unwrap();
+    let prop = context.generate(&Request::new(NAME).steps(2)).unwrap();
+    let text = |format| String::from_utf8(prop.export(Export::default().format(format)).unwrap()).unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&text(Format::Gltf)).unwrap()["nodes"][0]["name"], format!("{NAME}-0"));
+    assert!(text(Format::Obj).starts_with("o a___b___-0\nv "));
 }
 
 #[test]

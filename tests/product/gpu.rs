@@ -16,9 +16,9 @@ fn the_gpu_gives_the_cpus_props_whatever_the_batch() {
     let requests = crate::requests(&cpu, 1);
     let alone = gpu.generate(&requests[4]).unwrap();
     let on_gpu: Vec<_> = gpu.generate_many(&requests).into_iter().map(Result::unwrap).collect();
-    assert!(alone == on_gpu[4]);
+    assert!(alone.to_glb() == on_gpu[4].to_glb());
     for (request, prop) in requests.iter().zip(&on_gpu) {
-        let score = f_score(&cpu.generate(request).unwrap().mesh().into(), &prop.mesh().into());
+        let score = f_score(&cpu.generate(request).unwrap().model().surface(0), &prop.model().surface(0));
         assert!(score >= 0.98, "{request:?} scores {score}");
     }
 }

@@ -1,6 +1,7 @@
 //! The built-in pack through the public API, held to the promises in the README.
 
 mod determinism;
+mod finishing;
 mod gpu;
 mod prop_files;
 mod props;

@@ -5,7 +5,7 @@ use propsmith_dataset::measure::f_score;
 use std::collections::HashSet;
 
 fn surface(prop: &Prop) -> TriangleMesh {
-    prop.mesh().into()
+    prop.model().surface(0)
 }
 
 #[test]
@@ -38,18 +38,6 @@ fn seeds_give_different_props() {
     let [first, second, far] =
         [0, 1, 1 << 32].map(|seed| surface(&context.generate(&Request::new("chair").seed(seed)).unwrap()));
     assert!(f_score(&first, &second) < 0.9 && f_score(&first, &far) < 0.9);
-}
-
-#[test]
-fn the_triangle_budget_is_a_ceiling_and_keeps_the_shape() {
-    let context = Context::new().unwrap();
-    for class in ["table", "vase", "rock"] {
-        let generate =
-            |triangles| surface(&context.generate(&Request::new(class).seed(3).triangles(triangles)).unwrap());
-        let (coarse, fine) = (generate(501), generate(100_000));
-        assert!(coarse.triangles.len() <= 501 && Inspection::of(&coarse).flaw.is_none(), "{class}");
-        assert!(f_score(&coarse, &fine) > 0.9, "{class}");
-    }
 }
 
 #[test]

@@ -56,18 +56,20 @@ def main(threads: int, seeds: range) -> None:
             timer.ask("time", name, 0, 1)
             peer.mesh(*peer.networks(pack, name, 0, STEPS))
             for seed in seeds:
-                ours, redraws = timer.ask("time", name, seed, 1)
+                ours, redraws, finishing = timer.ask("time", name, seed, 1)
                 started = time.perf_counter()
                 decoded = peer.networks(pack, name, seed, STEPS)
                 seconds["PyTorch, the networks alone"].append(time.perf_counter() - started)
                 raw = peer.mesh(*decoded)
                 seconds["PyTorch and scikit-image, raw mesh"].append(time.perf_counter() - started)
                 seconds["Propsmith, finished prop"].append(ours)
+                seconds["Propsmith, raw mesh"].append(ours - finishing)
+                seconds["Propsmith, finishing alone"].append(finishing)
                 # The peer knows only the first draw.
                 if not redraws:
                     _save_obj(Path(folder, "peer.obj"), *raw)
                     scores += timer.ask("compare", Path(folder, "peer.obj"))
-            batch, _ = timer.ask("time", name, seeds.stop, BATCH)
+            batch, *_ = timer.ask("time", name, seeds.stop, BATCH)
             seconds[f"Propsmith, finished prop, {BATCH} at once"].append(batch / BATCH)
     timer.process.communicate()
 

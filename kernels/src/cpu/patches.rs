@@ -220,8 +220,10 @@ fn evaluate<S: Simd, const DETAIL: bool>(simd: S, patch: &Patch, lanes: [S::f32s
         for (plane, &height) in heights.iter().enumerate() {
             let power = exp_negative(simd, (height - peak) * patch.sharpness[solid]);
             total += power;
-            for axis in 0..if DETAIL { 3 } else { 0 } {
-                normals[solid][axis] = power.mul_add_precise(patch.normals[axis][solid][plane], normals[solid][axis]);
+            if DETAIL {
+                for (sum, components) in normals[solid].iter_mut().zip(&patch.normals) {
+                    *sum = power.mul_add_precise(components[solid][plane], *sum);
+                }
             }
         }
         solids[solid] = ln_small(simd, total).mul_add_precise(1.0 / patch.sharpness[solid], peak);

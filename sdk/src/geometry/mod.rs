@@ -2,6 +2,7 @@
 
 mod control;
 mod crossing;
+mod distance;
 mod normals;
 mod parts;
 mod raster;
@@ -9,6 +10,7 @@ mod soundness;
 mod triangles;
 
 pub use control::control_points;
+pub use distance::{closest_point, deviation};
 pub use normals::corner_normals;
 pub(crate) use parts::connected_parts;
 pub use raster::DepthImage;

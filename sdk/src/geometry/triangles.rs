@@ -26,6 +26,11 @@ impl Bounds {
         (self.min + self.max) * 0.5
     }
 
+    /// The eight corners.
+    pub fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|at| Vec3::select(glam::BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), self.max, self.min))
+    }
+
     /// The lengths of the sides.
     pub fn size(&self) -> Vec3 {
         self.max - self.min

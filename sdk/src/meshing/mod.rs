@@ -1,19 +1,16 @@
-//! Turns a decoded field into a closed, coloured, simplified mesh. Of a symmetric prop, only the +X half is worked on.
+//! Turns a decoded field into a closed, coloured surface. Of a symmetric prop, only the +X half is worked on.
 
 mod net;
 mod occupancy;
 mod palette;
 mod panels;
-mod repair;
-mod simplify;
 mod smoothing;
+mod strips;
 #[cfg(test)]
 mod tests;
 mod vertices;
 
-pub use palette::PALETTE_SIZE;
-
-use crate::geometry::TriangleMesh;
+use crate::finishing::Raw;
 use crate::network::Decoded;
 use glam::Vec3;
 use net::Net;
@@ -24,7 +21,7 @@ use propsmith_kernels::cpu::{Cpu, Surface, SurfaceSample};
 pub const ONE_PIECE: f32 = 0.99;
 
 pub struct Meshed {
-    pub mesh: TriangleMesh,
+    pub raw: Raw,
     /// The share of the area in the largest part, before crumbs were dropped.
     pub wholeness: f32,
 }
@@ -36,8 +33,8 @@ struct Tangent {
     normal: Vec3,
 }
 
-/// A sound mesh of at most `triangles` faces, if the field has one.
-pub fn mesh(cpu: Cpu, decoded: &Decoded, triangles: usize) -> Option<Meshed> {
+/// The surface, if the field has one.
+pub fn mesh(cpu: Cpu, decoded: &Decoded) -> Option<Meshed> {
     let Decoded { symmetric, grid, field, patches, .. } = *decoded;
     if !patches.right.iter().chain(patches.left).all(|value| value.is_finite()) {
         return None;
@@ -50,20 +47,24 @@ pub fn mesh(cpu: Cpu, decoded: &Decoded, triangles: usize) -> Option<Meshed> {
     cpu.divide(&mut samples, 64, 4000 * net.quads.len(), |start, samples| {
         surface.sample(bytemuck::cast_slice(&net.crossings[start..start + samples.len()]), samples);
     });
-    Some(Meshed { mesh: finish(&net, &samples, triangles)?, wholeness })
+    Some(Meshed { raw: shape(&net, &samples), wholeness })
 }
 
-/// Shapes, paints and simplifies a net, given the surface at each of its crossings.
-fn finish(net: &Net, samples: &[SurfaceSample], triangles: usize) -> Option<TriangleMesh> {
+/// Shapes and paints a net, given the surface at each of its crossings.
+fn shape(net: &Net, samples: &[SurfaceSample]) -> Raw {
     let neighbours = net.neighbours();
     let mut tangents = vertices::tangents(net, samples);
-    smoothing::smooth(&mut tangents, &neighbours, net.spacing);
-    panels::flatten(&mut tangents, &neighbours, net.half, net.spacing);
-    let (palette, labels) = palette::quantise(samples, &neighbours);
-    let positions = vertices::place(net, &tangents, &neighbours, &labels);
-    simplify::simplify(&net.triangulate(positions, &tangents, &palette, &labels), net.half, triangles)
-}
+    let strides = strips::strides(&neighbours);
+    smoothing::smooth_surface(&mut tangents, &strides, &vec![false; samples.len()], net.spacing);
+    let flat = panels::flatten(&mut tangents, &neighbours, net.half, net.spacing);
+    // Once more, to blend what surrounds the panels into them.
+    smoothing::smooth_surface(&mut tangents, &strides, &flat, net.spacing);
 
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+    let mut colours: Vec<Vec3> = samples.iter().map(|s| Vec3::from(s.colour).clamp(Vec3::NEG_ONE, Vec3::ONE)).collect();
+    for _ in 0..2 {
+        smoothing::straighten_colours(&mut colours, &strides);
+    }
+    let (palette, labels) = palette::quantise(&colours, &neighbours);
+    let positions = vertices::place(net, &tangents, &neighbours, &labels);
+    Raw { mesh: net.triangulate(positions, &tangents, &palette, &labels), half: net.half }
 }

@@ -1,13 +1,12 @@
 //! Reduces the patches' colours to a few flat ones, so that borders are clean.
 
 use super::net::NO_NEIGHBOUR;
+use crate::finishing::PALETTE_SIZE;
 use crate::geometry::Colour;
 use glam::Vec3;
-use propsmith_kernels::cpu::SurfaceSample;
 
-pub const PALETTE_SIZE: usize = 8;
 /// Colours closer than this are one paint. Channels run from -1 to 1.
-const SAME_PAINT: f32 = 0.26;
+const SAME_PAINT: f32 = 0.22;
 /// A quad counts half when its colour changes this much to its neighbours: it is then likely a blend of two paints.
 const BLURRED: f32 = 0.04;
 /// The least share of the surface that earns a colour.
@@ -17,8 +16,7 @@ const SPECK: usize = 14;
 const BINS: usize = 16;
 
 /// The palette, and each quad's entry in it.
-pub fn quantise(samples: &[SurfaceSample], neighbours: &[[u32; 4]]) -> (Vec<Colour>, Vec<u8>) {
-    let colours: Vec<Vec3> = samples.iter().map(|s| Vec3::from(s.colour).clamp(Vec3::NEG_ONE, Vec3::ONE)).collect();
+pub fn quantise(colours: &[Vec3], neighbours: &[[u32; 4]]) -> (Vec<Colour>, Vec<u8>) {
     let mut histogram = vec![(Vec3::ZERO, 0.0); BINS.pow(3)];
     for (&colour, neighbours) in colours.iter().zip(neighbours) {
         let others = neighbours.iter().filter_map(|&other| colours.get(other as usize));

@@ -1,40 +1,57 @@
-//! Evens out the ripples between patches while keeping creases: a bilateral filter on the tangent planes, at growing
-//! strides (the à-trous scheme of Dammertz et al. 2010).
+//! Evens out what neighbouring patches disagree on: ripples in the surface, and waves in the borders between colours.
 
 use super::Tangent;
-use super::net::NO_NEIGHBOUR;
+use super::strips::Strides;
+use glam::Vec3;
 
-pub(super) fn smooth(tangents: &mut Vec<Tangent>, neighbours: &[[u32; 4]], spacing: f32) {
-    let (angle, height) = (super::knob("ANG", 0.12), super::knob("HGT", 0.8));
-    // Each quad's side leads to a side of another quad, numbered `4 * quad + side`, that continues straight on.
-    let ahead = |(quad, others): (u32, &[u32; 4])| {
-        others.map(|other| {
-            match neighbours.get(other as usize).and_then(|back| back.iter().position(|&back| back == quad)) {
-                Some(side) => 4 * other + (side as u32 + 2) % 4,
-                None => NO_NEIGHBOUR,
+/// Quads stop counting for each other when the cosine between them falls this far short of 1, at 32°.
+const CREASE: f32 = 0.15;
+/// A border is straight where colour varies along it by less than this share of its variance across it.
+const STRAIGHT: f32 = 0.55;
+
+/// A bilateral filter on the tangent planes, which keeps creases. Long strides go first and short ones hide their
+/// pattern (the à-trous scheme of Dammertz et al. 2010). Quads that are `fixed` stay as they are.
+pub(super) fn smooth_surface(tangents: &mut Vec<Tangent>, strides: &Strides, fixed: &[bool], spacing: f32) {
+    for leads in strides.iter().rev() {
+        let filter = |((&Tangent { point, normal }, leads), &fixed): ((&Tangent, &[u32; 4]), &bool)| {
+            if fixed {
+                return Tangent { point, normal };
             }
-        })
-    };
-    let mut strides: Vec<Vec<u32>> = vec![(0..).zip(neighbours).flat_map(ahead).collect()];
-    for _ in 1..super::knob("LEV", 3.0) as usize {
-        let last = &strides[strides.len() - 1];
-        strides.push(last.iter().map(|&side| last.get(side as usize).copied().unwrap_or(side)).collect());
+            let (mut normals, mut rise, mut total) = (normal, 0.0, 1.0);
+            for other in leads.iter().filter_map(|&side| tangents.get(side as usize / 4)) {
+                // Measured along the mean normal, two points of one sphere are level, so round parts do not shrink.
+                let step = (other.point - point).dot(normal + other.normal) / 2.0;
+                let likeness = (1.0 - (1.0 - normal.dot(other.normal)) / CREASE).max(0.0);
+                let weight = likeness * (1.0 - step.abs() / spacing).max(0.0);
+                (normals, rise, total) = (normals + other.normal * weight, rise + step * weight, total + weight);
+            }
+            Tangent { point: point + normal * (rise / total), normal: normals.normalize_or_zero() }
+        };
+        *tangents = tangents.iter().zip(leads.as_chunks().0).zip(fixed).map(filter).collect();
     }
-    // Coarse to fine, so that the last passes hide the pattern of the long strides.
-    for _ in 0..super::knob("REP", 1.0) as usize {
-        for leads in strides.iter().rev() {
-            let filter = |(&Tangent { point, normal }, leads): (&Tangent, &[u32; 4])| {
-                let (mut normals, mut rise, mut total) = (normal, 0.0, 1.0);
-                for other in leads.iter().filter_map(|&side| tangents.get(side as usize / 4)) {
-                    // Measured along the mean normal, two points of one sphere are level, so round parts do not shrink.
-                    let step = (other.point - point).dot(normal + other.normal) / 2.0;
-                    let likeness = (1.0 - (1.0 - normal.dot(other.normal)) / angle).max(0.0);
-                    let weight = likeness * (1.0 - step.abs() / (height * spacing)).max(0.0);
-                    (normals, rise, total) = (normals + other.normal * weight, rise + step * weight, total + weight);
-                }
-                Tangent { point: point + normal * (rise / total), normal: normals.normalize_or_zero() }
-            };
-            *tangents = tangents.iter().zip(leads.as_chunks().0).map(filter).collect();
+}
+
+/// Where colour varies much less along one strip than across it, it is averaged along that strip. That straightens
+/// hoops, trims and window sills, and leaves round borders round.
+pub(super) fn straighten_colours(colours: &mut [Vec3], strides: &Strides) {
+    // The sum of the colours, and of their squares, over the eight quads from each side onwards.
+    let mut sums: Vec<(Vec3, f32)> =
+        colours.iter().flat_map(|&colour| [(colour, colour.length_squared()); 4]).collect();
+    for leads in strides {
+        let extended = |(near, &lead): (&(Vec3, f32), &u32)| {
+            let far = sums.get(lead as usize).unwrap_or(near);
+            (near.0 + far.0, near.1 + far.1)
+        };
+        sums = sums.iter().zip(leads).map(extended).collect();
+    }
+    for (colour, sides) in colours.iter_mut().zip(sums.chunks_exact(4)) {
+        let [first, second] = [0, 1].map(|side| {
+            let mean = (sides[side].0 + sides[side + 2].0) / 16.0;
+            (mean, (sides[side].1 + sides[side + 2].1) / 16.0 - mean.length_squared())
+        });
+        let (along, across) = if first.1 < second.1 { (first, second) } else { (second, first) };
+        if along.1 < STRAIGHT * across.1 {
+            *colour = along.0;
         }
     }
 }

@@ -1,4 +1,6 @@
 use super::*;
+use crate::Request;
+use crate::finishing::Accepted;
 use crate::geometry::{Flaw, Inspection};
 use propsmith_kernels::Grid;
 use propsmith_kernels::noise::Random;
@@ -58,7 +60,10 @@ fn a_rippled_two_tone_box_comes_out_flat_sharp_and_in_two_colours() {
     };
     for half in [false, true] {
         let net = net_of(half, distance);
-        let mesh = finish(&net, &net.crossings.iter().map(sample).collect::<Vec<_>>(), 200).unwrap();
+        let raw = shape(&net, &net.crossings.iter().map(sample).collect::<Vec<_>>());
+        let (model, _) =
+            Accepted::new(&raw).unwrap().finish(&Request::new("box").triangles(200), 2.0 * reach.x).unwrap();
+        let mesh = model.surface(0);
         assert_eq!(Inspection::of(&mesh).flaw, None::<Flaw>);
         assert!(mesh.bounds().size().abs_diff_eq(2.0 * reach, 0.012), "{:?}", mesh.bounds());
         let normals = || (0..mesh.triangles.len()).map(|face| mesh.area_normal(face));

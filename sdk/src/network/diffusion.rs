@@ -15,7 +15,7 @@ pub struct Diffusion<'a> {
     /// The first of the noise streams that it draws from; each step takes the next.
     pub stream: u32,
     pub seed: Tensor,
-    /// The class's index plus 1.
+    /// The class's index plus 1, or 0 for no class.
     pub label: Tensor,
     /// The control points of all halves. The position model gets zeros.
     pub control: Tensor,
@@ -24,7 +24,7 @@ pub struct Diffusion<'a> {
 impl Diffusion<'_> {
     /// A row of values for each control point.
     pub fn sample(&self, recorder: &mut Recorder, schedule: &Schedule) -> Result<Tensor> {
-        let Denoiser { channels, scale, temperature, .. } = *self.denoiser;
+        let Denoiser { channels, scale, temperature, guidance, .. } = *self.denoiser;
         let ops = &mut recorder.ops;
         let (estimates, updates) = (ops.constant(&schedule.estimates, 4)?, ops.constant(&schedule.updates, 4)?);
         let levels = ops.constant(&schedule.levels, 3)?;
@@ -32,7 +32,12 @@ impl Diffusion<'_> {
         let start = [ops.combine(noise, noise, [temperature, 0.0])?, ops.zero(noise.rows, channels)?];
         let sampling = recorder.ops.begin_loop(start)?;
         let ([noisy, previous], step) = (sampling.state, sampling.turn);
-        let velocity = self.velocity(recorder, noisy, levels, step)?;
+        let mut velocity = self.velocity(recorder, noisy, levels, step)?;
+        if guidance != 1.0 {
+            let unlabelled =
+                Self { label: recorder.ops.zero(1, 1)?, ..*self }.velocity(recorder, noisy, levels, step)?;
+            velocity = recorder.ops.combine(velocity, unlabelled, [guidance, 1.0 - guidance])?;
+        }
         let ops = &mut recorder.ops;
         let estimate = ops.mix([noisy, velocity, previous], estimates, step, self.seed, 0)?;
         let next = ops.mix([noisy, estimate, previous], updates, step, self.seed, self.stream + 1)?;

@@ -24,25 +24,22 @@ impl Schedule {
         let log_ratio = |step: usize| libm::log(weights(step).0 / weights(step).1);
         let update = |step: usize| {
             let ((signal, noise), (next_signal, next_noise)) = (weights(step), weights(step + 1));
-            match sampler {
-                // The posterior of Ho et al. 2020, between any two times.
-                Sampler::Ancestral => {
-                    let kept = signal / next_signal * next_noise / noise;
-                    let fresh = 1.0 - kept * kept;
-                    let spread = next_noise * fresh.sqrt() * f64::from(temperature);
-                    [kept * next_noise / noise, next_signal * fresh, 0.0, spread]
-                }
-                // Lu et al. 2022. The log ratio is infinite at both ends, so the steps beside them are first-order.
-                Sampler::Dpm => {
-                    let towards = next_signal - signal * next_noise / noise;
-                    let ahead = if (2..steps - 1).contains(&step) {
-                        (log_ratio(step + 1) - log_ratio(step)) / (log_ratio(step) - log_ratio(step - 1)) / 2.0
-                    } else {
-                        0.0
-                    };
-                    [next_noise / noise, towards * (1.0 + ahead), -towards * ahead, 0.0]
-                }
+            // The posterior of Ho et al. 2020, between any two times.
+            let kept = signal / next_signal * next_noise / noise;
+            let kept = if std::env::var_os("ODE").is_some() { -kept } else { kept };
+            let fresh = 1.0 - kept * kept;
+            // Lu et al. 2022 extrapolate the estimate. The log ratio is infinite at both ends, so not beside those.
+            let ahead = if sampler == Sampler::Dpm && (2..steps - 1).contains(&step) {
+                (log_ratio(step + 1) - log_ratio(step)) / (log_ratio(step) - log_ratio(step - 1)) / 2.0
+            } else {
+                0.0
+            };
+            if kept < 0.0 {
+                let t = next_signal - signal * next_noise / noise;
+                return [next_noise / noise, t * (1.0 + ahead), -t * ahead, 0.0];
             }
+            let (towards, spread) = (next_signal * fresh, next_noise * fresh.sqrt() * f64::from(temperature));
+            [kept * next_noise / noise, towards * (1.0 + ahead), -towards * ahead, spread]
         };
         Self {
             levels: (0..steps).map(|step| [weights(step).0, weights(step).1, time(step)].map(|v| v as f32)).collect(),

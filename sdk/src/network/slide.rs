@@ -36,8 +36,10 @@ pub struct Decoded<'a> {
 }
 
 impl Recipe {
+    /// The class is mixed into the seed, or one seed would give every class the same colours.
     pub fn inputs(seed: u64, class_index: usize) -> [u32; 3] {
-        [seed as u32, (seed >> 32) as u32, class_index as u32 + 1]
+        let label = class_index as u32 + 1;
+        [seed as u32, (seed >> 32) as u32 ^ label.wrapping_mul(0x9e37_79b9), label]
     }
 
     /// No node lies on x = 0, so that a symmetric prop's mesh has a clean seam there.

@@ -56,6 +56,8 @@ pub struct Denoiser {
     pub condition: usize,
     /// Scales the noise that sampling draws. Below 1, props are more typical of their class.
     pub temperature: f32,
+    /// Classifier-free guidance. Above 1, props show their class more strongly, and each step costs twice as much.
+    pub guidance: f32,
     pub modules: Vec<Module>,
 }
 

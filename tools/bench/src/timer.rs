@@ -1,6 +1,6 @@
 //! Our side of `benchmark.py`, which passes a thread count and then one command a line:
 //!
-//! - `time CLASS SEED COUNT` prints the seconds that generating those props took, and the first one's redraws.
+//! - `time CLASS SEED COUNT` prints the seconds that those props took, and the first one's redraws and finishing time.
 //! - `compare FILE` prints the F-score of that first prop against a mesh file.
 
 use anyhow::{Context as _, Result, bail};
@@ -22,8 +22,8 @@ fn main() -> Result<()> {
                 let props = context.generate_many(&requests);
                 let seconds = started.elapsed().as_secs_f64();
                 let props = props.into_iter().collect::<Result<Vec<_>, _>>()?;
-                latest = props[0].mesh().into();
-                println!("{seconds} {}", props[0].redraws());
+                latest = props[0].model().surface(0);
+                println!("{seconds} {} {}", props[0].redraws(), props[0].finishing_time().as_secs_f64());
             }
             ["compare", file] => println!("{}", measure::f_score(&latest, &import::read(file.as_ref())?)),
             ref command => bail!("unknown command {command:?}"),

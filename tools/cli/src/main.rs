@@ -1,7 +1,9 @@
 //! The `propsmith` command.
 
+mod bake;
 mod dataset;
 mod generate;
+mod order;
 mod render;
 mod runtime;
 mod sheet;
@@ -27,8 +29,10 @@ enum Command {
     Classes,
     /// Print the credits for the pack's training data
     Credits,
-    /// Generate props of a class as GLB files
+    /// Generate props of a class
     Generate(generate::Generate),
+    /// Build the props that a manifest lists, skipping those that are current
+    Bake(bake::Bake),
     /// Draw mesh files on a lit contact sheet
     Render(render::Render),
     /// Turn a folder of class subfolders of meshes into training data
@@ -40,6 +44,7 @@ fn run(Arguments { command, runtime }: Arguments) -> anyhow::Result<()> {
         Command::Classes => print(runtime.pack()?.classes().iter().map(|class| class.name.as_str())),
         Command::Credits => print(runtime.pack()?.credits().lines()),
         Command::Generate(generate) => generate.run(&runtime.context()?),
+        Command::Bake(bake) => bake.run(&runtime.context()?),
         Command::Render(render) => runtime.on_threads(|| render.run()),
         Command::Dataset(dataset) => runtime.on_threads(|| dataset.run()),
     }

@@ -64,11 +64,15 @@ fn a_failure_is_one_line_that_names_the_cause_and_changes_no_file() {
         ("generate chair --threads 0 -o old.glb", "invalid value '0' for '--threads <N>'"),
         ("generate chair --seed 18446744073709551615 --count 2 -o props", "past the largest seed"),
         ("generate chair --sampler euler -o old.glb", "[possible values: dpm, ancestral]"),
+        ("generate chair --triangles 12 -o old.glb", "no sound mesh of chair seed 0 fits in 12 triangles"),
+        ("generate chair --lods 2 -o chair.obj", "OBJ and PLY hold no LODs"),
+        ("bake old.glb", "cannot read \"old.glb\""),
+        ("bake old.glb --shard 0/2", "I must be from 1 to N"),
         ("generate chair", "--output <OUT>"),
         ("generate chair -o missing/chair.glb", "cannot write \"missing/chair.glb\""),
         ("generate chair -o folder.glb", "cannot write \"folder.glb\""),
         ("generate chair --count 2 -o old.glb", "cannot create the folder \"old.glb\""),
-        ("generate chair -o chair.fbx", "must end in .glb"),
+        ("generate chair -o chair.fbx", "must end in .glb, .gltf, .obj or .ply"),
         ("generate chair --pack old.glb -o old.glb", "cannot read \"old.glb\": invalid pack"),
         ("render old.glb -o sheet.png", "cannot read \"old.glb\""),
         ("render old.glb -o old.glb", "must end in .png"),
@@ -100,4 +104,62 @@ fn with_no_adapter_auto_uses_the_cpu_and_gpu_is_an_error() {
     assert!(
         std::fs::read(folder.path().join("auto.glb")).unwrap() == std::fs::read(folder.path().join("cpu.glb")).unwrap()
     );
+}
+
+const MANIFEST: &str = r#"[
+    {"class": "vase", "seed": 5, "count": 3, "triangles": 300},
+    {"class": "lamp", "file": "light {seed}.obj"}
+]"#;
+
+#[test]
+fn bake_builds_only_what_is_missing_changed_or_damaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, write) =
+        (folder.path(), |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap());
+    write("props.json", &format!("\u{feff}{}", MANIFEST.replace('\n', "\r\n")));
+    assert_eq!(succeed(folder, "bake props.json --shard 2/2 -o out"), "2 built, 0 already current\n");
+    assert_eq!(files(&folder.join("out")), [".propsmith", "light 0.obj", "vase-6.glb"]);
+    assert_eq!(succeed(folder, "bake props.json -o out"), "2 built, 2 already current\n");
+    write("out/vase-5.glb", "damaged");
+    assert_eq!(succeed(folder, "bake props.json -o out"), "1 built, 3 already current\n");
+    write("props.json", &MANIFEST.replace("300", "400"));
+    assert_eq!(succeed(folder, "bake props.json -o out"), "3 built, 1 already current\n");
+    succeed(folder, "generate vase --seed 5 --triangles 400 -o vase.glb");
+    assert!(std::fs::read(folder.join("vase.glb")).unwrap() == std::fs::read(folder.join("out/vase-5.glb")).unwrap());
+}
+
+#[test]
+fn bake_goes_on_after_being_killed() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("props.json"), r#"[{"class": "lamp", "count": 40}]"#).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_propsmith"));
+    let mut child = command.current_dir(folder.path()).args(["bake", "props.json", "--threads", "1"]).spawn().unwrap();
+    while !folder.path().join("lamp-3.glb").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(!succeed(folder.path(), "bake props.json").ends_with(" 0 already current\n"));
+    assert_eq!(succeed(folder.path(), "bake props.json"), "0 built, 40 already current\n");
+}
+
+#[test]
+fn a_bad_manifest_is_refused_before_anything_is_written() {
+    let faults = [
+        (r#"{"class": "vase", "file": "../vase.glb"}"#, "entry 2: the file name \"../vase.glb\""),
+        (r#"{"class": "vase", "file": "/tmp/vase.glb"}"#, "has a slash"),
+        (r#"{"class": "vase", "file": "Lamp-0.GLB"}"#, "two props would be written to"),
+        (r#"{"class": "../vase"}"#, "unknown class"),
+        (r#"{"class": "vase", "lod": 2}"#, "unknown field `lod`"),
+        (r#"{"class": "vase", "lods": 9}"#, "lods must be from 1 to 8"),
+        (r#"{"class": "vase", "count": 99999999999}"#, "more than 1000000 props"),
+    ];
+    for (entry, cause) in faults {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("props.json"), format!(r#"[{{"class": "lamp"}}, {entry}]"#)).unwrap();
+        let output = run(folder.path(), "bake props.json", &[]);
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && message.contains(cause), "{message}");
+        assert_eq!(files(folder.path()), ["props.json"]);
+    }
 }

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
-use propsmith::geometry::TriangleMesh;
+use propsmith::geometry::{TriangleMesh, closest_point};
 use propsmith_kernels::cpu::{Isa, nearest_neighbours};
 use propsmith_kernels::noise::Random;
 use safetensors::tensor::TensorView;
@@ -87,7 +87,9 @@ impl Shape {
         nearest_neighbours(Isa::best(), bytemuck::cast_slice(&positions), &sources, 1, &mut nearest);
         let probes = positions.iter().zip(nearest).map(|(&position, nearest)| {
             let Sample { normal, face, position: sampled } = samples[nearest as usize];
-            let away = position - closest_near_sample(mesh.corners(face), sampled, normal, position);
+            // Far from its sample, a face may be hidden.
+            let away =
+                position - sampled - (closest_point(mesh.corners(face), position) - sampled).clamp_length_max(0.05);
             // Close to a surface the depth images are too coarse, and the sample's normal decides.
             let outside = (away.length() < 0.03 && away.dot(normal) > 0.0) || views.sees(position);
             let sign = if outside { 1.0 } else { -1.0 };
@@ -198,21 +200,4 @@ fn sparseness(samples: &[Sample]) -> Vec<f32> {
     };
     let weights: HashMap<_, _> = counts.keys().map(|&centre| (centre, around(centre).powf(-0.75))).collect();
     samples.iter().map(|sample| weights[&cell(sample)]).collect()
-}
-
-/// The point of a triangle nearest to `point`, kept near the sample because the rest of the face may be hidden.
-fn closest_near_sample([a, b, c]: [Vec3; 3], sample: Vec3, normal: Vec3, point: Vec3) -> Vec3 {
-    let flat = point - normal * (point - sample).dot(normal);
-    let winding = (b - a).cross(c - a);
-    let edges = [(a, b), (b, c), (c, a)];
-    let on_edge = |(from, to): (Vec3, Vec3)| {
-        from.lerp(to, ((flat - from).dot(to - from) / from.distance_squared(to).max(1e-20)).clamp(0.0, 1.0))
-    };
-    let closest = if edges.iter().all(|&(from, to)| (to - from).cross(flat - from).dot(winding) >= 0.0) {
-        flat
-    } else {
-        let distance = |candidate: &Vec3| candidate.distance_squared(flat);
-        edges.map(on_edge).into_iter().min_by(|p, q| distance(p).total_cmp(&distance(q))).unwrap_or(sample)
-    };
-    sample + (closest - sample).clamp_length_max(0.05)
 }

@@ -13,6 +13,10 @@ from .pack import DENOISERS, STAGES, Pack
 from .run import Run
 
 BATCH_SIZES = {"autoencoder": 24, "decoder": 24, "positions": 384, "features": 96}
+SAMPLING_SETTINGS = {
+    "temperature": "scales the sampling noise; below 1, props are more typical",
+    "guidance": "above 1, props show their class more strongly, at twice the denoiser's cost",
+}
 
 
 def _init(options: argparse.Namespace) -> None:
@@ -48,8 +52,9 @@ def _export(options: argparse.Namespace) -> None:
     pack = Run(options.run).pack()
     if options.credits:
         pack.header["credits"] = options.credits.read_text(encoding="utf-8-sig")
-    for name, temperature in zip(DENOISERS.values(), options.temperatures or [], strict=False):
-        pack.header["networks"][name]["temperature"] = temperature
+    for setting in SAMPLING_SETTINGS:
+        for name, value in zip(DENOISERS.values(), getattr(options, setting) or [], strict=False):
+            pack.header["networks"][name][setting] = value
     pack.save(options.output)
 
 
@@ -75,9 +80,8 @@ def _parser() -> argparse.ArgumentParser:
     export.set_defaults(action=_export)
     export.add_argument("--output", "-o", type=Path, required=True)
     export.add_argument("--credits", type=Path, help="a text file of credits to store in the pack")
-    export.add_argument(
-        "--temperatures", type=float, nargs=2, metavar=("POSITIONS", "FEATURES"), help="scale the sampling noise"
-    )
+    for setting, meaning in SAMPLING_SETTINGS.items():
+        export.add_argument(f"--{setting}", type=float, nargs=2, metavar=("POSITIONS", "FEATURES"), help=meaning)
 
     for command in (init, train, export):
         command.add_argument("run", type=Path, help="the run's folder")

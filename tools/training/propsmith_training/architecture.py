@@ -58,7 +58,7 @@ class Architecture:
 
     def _denoiser(self, channels: int, group: int, scale: float, body: list[Spec]) -> Spec:
         sizes = {"channels": channels, "group": group, "scale": scale, "width": self.width, "condition": self.condition}
-        return {**sizes, "temperature": 1.0, "modules": [*body, *_head(self.width, channels * group)]}
+        return {**sizes, "temperature": 1.0, "guidance": 1.0, "modules": [*body, *_head(self.width, channels * group)]}
 
 
 def _blocks(count: int, width: int, falloff: float, condition: int = 0) -> list[Spec]:

@@ -49,7 +49,7 @@ def main(folder: Path) -> None:
     """Writes `tiny.safetensors` and `expected.safetensors`."""
     torch.manual_seed(0)
     pack = Pack.untrained(CLASSES, TINY)
-    pack.header["networks"]["feature_denoiser"]["temperature"] = 0.75
+    pack.header["networks"]["feature_denoiser"] |= {"temperature": 0.75, "guidance": 1.5}
     # Layers that start at zero would hide a mistake.
     for tensor in pack.tensors().values():
         tensor.add_(0.03 * torch.randn_like(tensor))

@@ -27,7 +27,8 @@ def _orthogonalised(matrices: Tensor) -> Tensor:
         if remaining:
             gram = factor @ gram @ factor
     assert product is not None
-    return product @ matrices / bound.sqrt()
+    orthogonal: Tensor = product @ matrices / bound.sqrt()
+    return orthogonal
 
 
 class Optimiser:

@@ -48,7 +48,7 @@ def evaluate(patches: Points, queries: Tensor) -> Field:
     weights = weights / weights.sum(1, keepdim=True)
 
     # Channels first, so that every operation below runs along contiguous queries.
-    rows = _ChannelsFirst.apply(gather(table, nearest[:, :BLENDED]))
+    rows = _ChannelsFirst.apply(gather(table, nearest[:, :BLENDED]))  # type: ignore[no-untyped-call]
     normals, offsets, sharpness, union_sharpness, border, colours, anchors = rows.split([36, 12, 2, 1, 4, 6, 3], 1)
     local = (queries.transpose(1, 2)[:, :, None] - anchors) * ZOOM
     normals = normals.unflatten(1, (3, 2, 6))

@@ -1,6 +1,6 @@
 //! Barrels, crates and vases.
 
-use super::paint::{BODYWORK, CERAMIC, METAL, WOOD, paint, shaded};
+use super::paint::{BODYWORK, CERAMIC, METAL, WOOD, contrasting, paint, shaded};
 use super::parts::{Parts, ROUND};
 use glam::{Vec3, vec3};
 use propsmith_kernels::noise::Random;
@@ -9,7 +9,7 @@ use std::f32::consts::PI;
 pub fn barrel(parts: &mut Parts, random: &mut Random) {
     let drum = random.chance(0.25);
     let body = paint(random, if drum { BODYWORK } else { WOOD });
-    let hoop = if drum { shaded(body, 0.7) } else { paint(random, &METAL[..3]) };
+    let hoop = if drum { shaded(body, 0.55) } else { paint(random, &METAL[..3]) };
     let (end, bulge) = (random.range(0.28, 0.38), if drum { 0.0 } else { random.range(0.06, 0.12) });
     let radius = |y: f32| end + bulge * (1.0 - (2.0 * y - 1.0).powi(2));
     let recess = random.range(0.03, 0.06);
@@ -17,16 +17,11 @@ pub fn barrel(parts: &mut Parts, random: &mut Random) {
     profile.extend((0..=10).map(|level| level as f32 / 10.0).map(|y| (y, radius(y))));
     profile.extend([(1.0, end - 0.045), (1.0 - recess, end - 0.045)]);
     parts.lathe(&profile, 32, body);
-    let heights: &[f32] = match (drum, random.below(3)) {
-        (true, _) => &[0.035, 0.34],
-        (_, 0) => &[0.08, 0.32],
-        (_, 1) => &[0.25],
-        _ => &[0.18],
-    };
-    let half = if heights.len() > 1 { 0.035 } else { random.range(0.04, 0.06) };
-    for y in heights.iter().flat_map(|&y| [y, 1.0 - y]) {
+    let height = if drum { 0.3 } else { random.range(0.18, 0.28) };
+    let half = random.range(0.045, 0.07);
+    for y in [height, 1.0 - height] {
         let (low, high) = (y - half, y + half);
-        let outside = [(low, radius(low) + 0.018), (high, radius(high) + 0.018)];
+        let outside = [(low, radius(low) + 0.022), (high, radius(high) + 0.022)];
         let inside = radius(high) - 0.02;
         parts.lathe(&[outside[0], outside[1], (high, inside), (low, inside)], 32, hoop);
     }
@@ -34,13 +29,13 @@ pub fn barrel(parts: &mut Parts, random: &mut Random) {
 
 pub fn wooden_crate(parts: &mut Parts, random: &mut Random) {
     let wood = paint(random, WOOD);
-    let trim = if random.chance(0.2) { paint(random, METAL) } else { shaded(wood, random.pick(&[0.7, 0.75, 1.25])) };
+    let trim = if random.chance(0.2) { paint(random, METAL) } else { contrasting(wood) };
     let half = if random.chance(0.5) {
         Vec3::splat(0.5)
     } else {
         vec3(0.5, random.range(0.26, 0.45), random.range(0.3, 0.45))
     };
-    let (beam, depth) = (random.range(0.09, 0.15), random.range(0.03, 0.05));
+    let (beam, depth) = (random.range(0.11, 0.17), random.range(0.04, 0.07));
     let (core, inner) = (half - depth, half - beam);
     let open = random.chance(0.15);
     if open {
@@ -52,7 +47,7 @@ pub fn wooden_crate(parts: &mut Parts, random: &mut Random) {
     } else {
         parts.block((-core).into(), core.into(), wood);
     }
-    let brace = random.below(4);
+    let brace = random.below(6);
     parts.at_corners(|p| {
         p.block([inner.x, -half.y, inner.z], half.into(), trim);
         for (low, high) in [(-half.y, -inner.y), (inner.y, half.y)] {

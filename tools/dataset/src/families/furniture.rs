@@ -1,6 +1,6 @@
 //! Tables and cabinets.
 
-use super::paint::{METAL, paint, shaded, timber};
+use super::paint::{METAL, PAINTED, contrasting, paint, shaded, timber};
 use super::parts::{Parts, ROUND};
 use glam::vec3;
 use propsmith::geometry::Colour;
@@ -63,7 +63,6 @@ struct Carcass {
     board: f32,
     body: Colour,
     panel: Colour,
-    handle: Colour,
 }
 
 pub fn cabinet(parts: &mut Parts, random: &mut Random) {
@@ -71,7 +70,7 @@ pub fn cabinet(parts: &mut Parts, random: &mut Random) {
     let tall = random.chance(0.5);
     let (x, height) =
         if tall { (random.range(0.24, 0.36), 1.0) } else { (random.range(0.3, 0.5), random.range(0.55, 0.8)) };
-    let (z, board) = (random.range(0.15, 0.23), random.range(0.032, 0.05));
+    let (z, board) = (random.range(0.15, 0.23), random.range(0.04, 0.06));
     let floor = random.pick(&[0.0, 0.05, 0.09]);
     if floor > 0.0 {
         parts.at_corners(|p| p.block([x - 0.06, 0.0, z - 0.06], [x, floor, z], body));
@@ -81,13 +80,13 @@ pub fn cabinet(parts: &mut Parts, random: &mut Random) {
     parts.block([-x, floor, -z], [x, floor + board, z], body);
     parts.block([-x, floor, -z], [x, height - board, board - z], body);
     parts.mirrored(|p| p.block([x - board, floor, -z], [x, height - board, z], body));
-    let panel = if random.chance(0.25) { timber(random) } else { shaded(body, random.pick(&[0.78, 1.22])) };
-    let carcass = Carcass { inner: x - board, front: z, board, body, panel, handle: paint(random, METAL) };
+    let panel = if random.chance(0.2) { paint(random, PAINTED) } else { contrasting(body) };
+    let carcass = Carcass { inner: x - board, front: z, board, body, panel };
     let (bottom, top) = (floor + board, height - board);
     let between = |share: f32| bottom + (top - bottom) * share;
     match (random.below(4), tall) {
-        (0, _) => carcass.shelves(parts, bottom, top, if tall { 3 } else { 2 } + random.below(2)),
-        (1, _) => carcass.drawers(parts, bottom, top, 3 + random.below(2) - usize::from(!tall)),
+        (0, _) => carcass.shelves(parts, bottom, top, 2 + random.below(1 + usize::from(tall))),
+        (1, _) => carcass.drawers(parts, bottom, top, 2 + random.below(2)),
         (2, _) => carcass.doors(parts, bottom, top),
         (_, true) => {
             carcass.doors(parts, bottom, between(0.4));
@@ -114,20 +113,20 @@ impl Carcass {
 
     fn drawers(&self, parts: &mut Parts, bottom: f32, top: f32, count: usize) {
         self.fill(parts, bottom, top);
-        let (pitch, face) = ((top - bottom) / count as f32, self.front + 0.018);
+        let (pitch, face) = ((top - bottom) / count as f32, self.front + 0.025);
         for y in (0..count).map(|drawer| bottom + pitch * (drawer as f32 + 0.5)) {
-            let half = pitch / 2.0 - 0.018;
+            let half = pitch / 2.0 - 0.028;
             parts.block([-self.inner, y - half, 0.0], [self.inner, y + half, face], self.panel);
-            parts.block([-0.07, y - 0.018, 0.0], [0.07, y + 0.018, face + 0.035], self.handle);
+            parts.block([-0.08, y - 0.024, 0.0], [0.08, y + 0.024, face + 0.04], self.body);
         }
     }
 
     fn doors(&self, parts: &mut Parts, bottom: f32, top: f32) {
         self.fill(parts, bottom, top);
-        let (y, face) = (bottom + (top - bottom) * 0.56, self.front + 0.018);
+        let (y, face) = (bottom + (top - bottom) * 0.56, self.front + 0.025);
         parts.mirrored(|p| {
-            p.block([0.016, bottom + 0.01, 0.0], [self.inner, top - 0.018, face], self.panel);
-            p.block([0.045, y - 0.055, 0.0], [0.08, y + 0.055, face + 0.035], self.handle);
+            p.block([0.028, bottom + 0.01, 0.0], [self.inner, top - 0.025, face], self.panel);
+            p.block([0.07, y - 0.06, 0.0], [0.12, y + 0.06, face + 0.04], self.body);
         });
     }
 }

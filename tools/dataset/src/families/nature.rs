@@ -12,7 +12,7 @@ pub fn rock(parts: &mut Parts, random: &mut Random) {
     let radii = vec3(random.range(0.7, 1.0), random.range(0.5, 1.15), random.range(0.6, 1.0));
     let grounded = |parts: &mut Parts| {
         boulder(parts, random, Vec3::Y * radii.y * 0.4, radii, colour);
-        for _ in 0..random.pick(&[0, 0, 1, 2]) {
+        for _ in 0..random.pick(&[0, 1, 1, 2]) {
             let (sin, cos) = random.range(0.0, TAU).sin_cos();
             let small = radii * random.range(0.4, 0.65);
             boulder(parts, random, radii * vec3(sin, 0.0, cos) * 0.75 + Vec3::Y * small.y * 0.3, small, colour);
@@ -23,14 +23,14 @@ pub fn rock(parts: &mut Parts, random: &mut Random) {
 
 /// A ball pared down by planes that face evenly in all directions.
 fn boulder(parts: &mut Parts, random: &mut Random, centre: Vec3, radii: Vec3, colour: Colour) {
-    let (count, phase) = (12 + random.below(10), random.range(0.0, TAU));
+    let (count, phase) = (9 + random.below(7), random.range(0.0, TAU));
     let facet = |index: usize| {
         let y = 1.0 - (2 * index + 1) as f32 / count as f32;
         let (sin, cos) = (phase + index as f32 * 2.4 + random.range(-0.3, 0.3)).sin_cos();
-        (vec3(sin, 0.0, cos) * (1.0 - y * y).sqrt() + Vec3::Y * y) / random.range(0.82, 1.0)
+        (vec3(sin, 0.0, cos) * (1.0 - y * y).sqrt() + Vec3::Y * y) / random.range(0.7, 1.0)
     };
     let facets: Vec<Vec3> = (0..count).map(facet).collect();
-    let pare = |point: Vec3| centre + radii * point / facets.iter().map(|facet| facet.dot(point)).fold(0.5, f32::max);
+    let pare = |point: Vec3| centre + radii * point / facets.iter().map(|facet| facet.dot(point)).fold(0.4, f32::max);
     parts.moved(pare, |parts| parts.ellipsoid(Vec3::ZERO, Vec3::ONE, 56, colour));
 }
 

@@ -33,3 +33,9 @@ pub fn timber(random: &mut Random) -> Colour {
 pub fn shaded(colour: Colour, brightness: f32) -> Colour {
     colour.map(|channel| (f32::from(channel) * brightness) as u8)
 }
+
+/// A clearly darker shade of a light colour, or a clearly lighter one of a dark colour.
+pub fn contrasting(colour: Colour) -> Colour {
+    let is_light = colour.map(u32::from).iter().sum::<u32>() > 350;
+    if is_light { shaded(colour, 0.6) } else { colour.map(|channel| channel.saturating_add(70)) }
+}

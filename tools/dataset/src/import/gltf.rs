@@ -62,11 +62,11 @@ fn add_primitive(
     if let Some(index) = indices.iter().find(|&&index| index >= count) {
         bail!("a face uses vertex {index}, but its primitive has only {count} vertices");
     }
-    let windows = indices.windows(3).enumerate();
+    let windows = indices.windows(3);
     let triangles: Vec<[u32; 3]> = match primitive.mode() {
         Mode::Triangles => indices.as_chunks().0.to_vec(),
-        Mode::TriangleStrip => windows.map(|(at, w)| [w[0], w[1 + at % 2], w[2 - at % 2]]).collect(),
-        Mode::TriangleFan => windows.map(|(_, w)| [indices[0], w[1], w[2]]).collect(),
+        Mode::TriangleStrip => windows.enumerate().map(|(at, w)| [w[0], w[1 + at % 2], w[2 - at % 2]]).collect(),
+        Mode::TriangleFan => windows.map(|w| [indices[0], w[1], w[2]]).collect(),
         Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
     };
 

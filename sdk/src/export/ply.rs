@@ -1,0 +1,28 @@
+//! Binary PLY with normals and sRGB colours on the vertices.
+
+use crate::Prop;
+
+pub fn ply(prop: &Prop) -> Vec<u8> {
+    let mesh = prop.mesh();
+    let lightmap: &[&str] = if mesh.lightmap_uvs.is_empty() { &[] } else { &["s", "t"] };
+    let floats =
+        ["x", "y", "z", "nx", "ny", "nz"].iter().chain(lightmap).map(|name| format!("property float {name}\n"));
+    let mut bytes = format!(
+        "ply\nformat binary_little_endian 1.0\nelement vertex {}\n{}property uchar red\nproperty uchar green\n\
+         property uchar blue\nelement face {}\nproperty list uchar uint vertex_indices\nend_header\n",
+        mesh.positions.len(),
+        floats.collect::<String>(),
+        mesh.indices.len() / 3,
+    )
+    .into_bytes();
+    for (vertex, (position, normal)) in mesh.positions.iter().zip(&mesh.normals).enumerate() {
+        let lightmap = mesh.lightmap_uvs.get(vertex).map(|&[u, v]| [u, 1.0 - v]).into_iter().flatten();
+        bytes.extend(position.iter().chain(normal).copied().chain(lightmap).flat_map(f32::to_le_bytes));
+        bytes.extend(prop.model().colour(mesh.uvs[vertex]));
+    }
+    for face in mesh.indices.chunks_exact(3) {
+        bytes.push(3);
+        bytes.extend(face.iter().flat_map(|index| index.to_le_bytes()));
+    }
+    bytes
+}

@@ -1,0 +1,130 @@
+//! Convex decomposition. The piece whose hull holds the most air is cut along an axis, where that best separates solid
+//! voxels from empty ones, as a decision tree would. Hulls are then taken of the mesh itself, clipped to each piece.
+
+use super::{hull, mass};
+use crate::geometry::{Bounds, TriangleMesh};
+use glam::{USizeVec3, Vec2, Vec3, Vec3Swizzles};
+
+const MAX_HULLS: usize = 24;
+/// Voxels along each side of the mesh's box.
+const VOXELS: usize = 48;
+/// A hull may hold this share of the box in air.
+const TOLERATED_AIR: f32 = 0.012;
+
+struct Solid<'a> {
+    mesh: &'a TriangleMesh,
+    bounds: Bounds,
+}
+
+struct Piece {
+    /// Its part of the box, in voxels.
+    low: USizeVec3,
+    high: USizeVec3,
+    voxels: Vec<USizeVec3>,
+    hull: Option<TriangleMesh>,
+    /// The share of the box that is in its hull and not in the solid.
+    air: f32,
+}
+
+pub fn decompose(mesh: &TriangleMesh) -> Vec<TriangleMesh> {
+    let solid = Solid { mesh, bounds: mesh.bounds() };
+    let mut pieces = vec![solid.piece(USizeVec3::ZERO, USizeVec3::splat(VOXELS), solid.voxels())];
+    while let Some(worst) = (0..pieces.len()).max_by(|&a, &b| pieces[a].air.total_cmp(&pieces[b].air)) {
+        if pieces.len() == MAX_HULLS || pieces[worst].air <= TOLERATED_AIR {
+            break;
+        }
+        let Some((axis, at)) = best_cut(&pieces[worst].voxels) else {
+            pieces[worst].air = 0.0;
+            continue;
+        };
+        let Piece { low, high, voxels, .. } = pieces.remove(worst);
+        let (below, above) = voxels.into_iter().partition(|voxel| voxel[axis] < at);
+        let (mut top, mut bottom) = (high, low);
+        (top[axis], bottom[axis]) = (at, at);
+        pieces.extend([solid.piece(low, top, below), solid.piece(bottom, high, above)]);
+    }
+    pieces.into_iter().filter_map(|piece| piece.hull).collect()
+}
+
+/// The cut through the voxels' own box after which the two sides differ most in density.
+fn best_cut(voxels: &[USizeVec3]) -> Option<(usize, usize)> {
+    let cuts = (0..3).flat_map(|axis| {
+        let mut layers = [0_usize; VOXELS];
+        voxels.iter().for_each(|voxel| layers[voxel[axis]] += 1);
+        let first = layers.iter().position(|&count| count > 0).unwrap_or(0);
+        let end = layers.iter().rposition(|&count| count > 0).unwrap_or(0) + 1;
+        (first + 1..end).map(move |at| {
+            let below = layers[..at].iter().sum::<usize>() as f32;
+            let above = voxels.len() as f32 - below;
+            let share = (at - first) as f32 / (end - first) as f32;
+            (below * below / share + above * above / (1.0 - share), axis, at)
+        })
+    });
+    cuts.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, axis, at)| (axis, at))
+}
+
+impl Solid<'_> {
+    fn place(&self, voxels: Vec3) -> Vec3 {
+        self.bounds.min + self.bounds.size() * voxels / VOXELS as f32
+    }
+
+    /// The height at which each face crosses the vertical line through a point.
+    fn crossings(&self, point: Vec3) -> Vec<f32> {
+        // Slightly off, so that the line misses the edges along the mirror plane.
+        let point = point.xz() + Vec2::new(1.3e-5, 0.7e-5);
+        let crossing = |face: usize| {
+            let corners = self.mesh.corners(face);
+            let [a, b, c] = corners.map(|corner| corner.xz() - point);
+            let shares = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+            let inside = shares.min_element() > 0.0 || shares.max_element() < 0.0;
+            inside.then(|| shares.dot(corners.map(|corner| corner.y).into()) / shares.element_sum())
+        };
+        (0..self.mesh.triangles.len()).filter_map(crossing).collect()
+    }
+
+    fn voxels(&self) -> Vec<USizeVec3> {
+        let mut voxels = Vec::new();
+        for (x, z) in (0..VOXELS).flat_map(|x| (0..VOXELS).map(move |z| (x, z))) {
+            let centre = |y: usize| self.place(USizeVec3::new(x, y, z).as_vec3() + 0.5);
+            let crossings = self.crossings(centre(0));
+            voxels.extend((0..VOXELS).filter(|&y| is_inside(&crossings, centre(y))).map(|y| USizeVec3::new(x, y, z)));
+        }
+        voxels
+    }
+
+    fn piece(&self, low: USizeVec3, high: USizeVec3, voxels: Vec<USizeVec3>) -> Piece {
+        let cell = Bounds { min: self.place(low.as_vec3()), max: self.place(high.as_vec3()) };
+        let mut points: Vec<Vec3> = cell.corners().into_iter().filter(|&c| is_inside(&self.crossings(c), c)).collect();
+        points.extend((0..self.mesh.triangles.len()).flat_map(|face| clip(self.mesh.corners(face), cell)));
+        points.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
+        points.dedup();
+        let hull = hull::around(&points);
+        let filled = hull.as_ref().map_or(0.0, |hull| mass(hull).0) / self.bounds.size().element_product();
+        Piece { low, high, air: filled - voxels.len() as f32 / VOXELS.pow(3) as f32, voxels, hull }
+    }
+}
+
+fn is_inside(crossings: &[f32], point: Vec3) -> bool {
+    crossings.iter().filter(|&&height| height < point.y).count() % 2 == 1
+}
+
+/// The part of a triangle within a box (Sutherland and Hodgman 1974). The box has a little slack for rounding.
+fn clip(corners: [Vec3; 3], cell: Bounds) -> Vec<Vec3> {
+    let mut polygon = corners.to_vec();
+    for (axis, sign, limit) in (0..3).flat_map(|axis| [(axis, 1.0, cell.max[axis]), (axis, -1.0, cell.min[axis])]) {
+        let excess = |point: Vec3| sign * (point[axis] - limit) - 1e-5;
+        if polygon.iter().all(|&point| excess(point) <= 0.0) {
+            continue;
+        }
+        let edges = polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1));
+        let kept = edges.flat_map(|(from, to)| {
+            let crosses = (excess(from) > 0.0) != (excess(to) > 0.0);
+            [
+                (excess(from) <= 0.0).then_some(from),
+                crosses.then(|| from.lerp(to, excess(from) / (excess(from) - excess(to)))),
+            ]
+        });
+        polygon = kept.flatten().collect();
+    }
+    polygon
+}

@@ -1,0 +1,111 @@
+//! The arrays that an engine takes.
+
+use crate::geometry::TriangleMesh;
+use serde::Serialize;
+
+/// Which collider a prop gets. Each is one or more [`Hull`]s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Collider {
+    /// None.
+    #[default]
+    None,
+    /// The bounding box.
+    Box,
+    /// One convex hull.
+    Hull,
+    /// Up to 24 convex hulls, which leave the space under a table open.
+    Hulls,
+}
+
+/// A prop's geometry. Unless [`Model::in_frame`] made it, it is in metres, right-handed, with +Y up, the front at +Z,
+/// triangles counter-clockwise from outside, and the pivot on the ground.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Model {
+    /// The levels of detail, finest first. There is always one.
+    pub lods: Vec<Lod>,
+    /// The colours, in sRGB. There are always eight; the last may repeat.
+    pub palette: Vec<[u8; 3]>,
+    /// The collider.
+    pub hulls: Vec<Hull>,
+    /// The lowest and the highest corner of the first level.
+    pub bounds: [[f32; 3]; 2],
+    /// The volume of the first level.
+    pub volume: f32,
+    /// The centre of that volume.
+    pub centre_of_mass: [f32; 3],
+}
+
+/// One level of detail.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Lod {
+    /// A sound mesh.
+    pub mesh: Mesh,
+    /// The farthest that its surface and the first level's lie from each other. It never falls from level to level.
+    pub error: f32,
+}
+
+/// Vertices are split at creases and at colour borders, and ordered for the vertex cache.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// Where each vertex is.
+    pub positions: Vec<[f32; 3]>,
+    /// Its unit normal.
+    pub normals: Vec<[f32; 3]>,
+    /// Its linear RGB colour.
+    pub colours: Vec<[f32; 3]>,
+    /// Its place in a texture of one row of [`Model::palette`].
+    pub uvs: Vec<[f32; 2]>,
+    /// If requested, a unit tangent and the sign of the bitangent.
+    pub tangents: Vec<[f32; 4]>,
+    /// If requested, its place in a square where no two triangles overlap.
+    pub lightmap_uvs: Vec<[f32; 2]>,
+    /// Three vertices for each triangle.
+    pub indices: Vec<u32>,
+}
+
+/// A closed, convex mesh of at most 255 triangles.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hull {
+    /// Where each vertex is.
+    pub positions: Vec<[f32; 3]>,
+    /// Three vertices for each triangle.
+    pub indices: Vec<u32>,
+}
+
+impl Model {
+    /// One level as triangles with a colour each, for the functions of [`crate::geometry`].
+    pub fn surface(&self, level: usize) -> TriangleMesh {
+        let mesh = &self.lods[level].mesh;
+        let triangles: Vec<[u32; 3]> = mesh.indices.as_chunks().0.to_vec();
+        let colours = triangles.iter().map(|triangle| self.colour(mesh.uvs[triangle[0] as usize])).collect();
+        TriangleMesh { positions: bytemuck::cast_slice(&mesh.positions).to_vec(), triangles, colours }
+    }
+
+    pub(crate) fn colour(&self, [u, _]: [f32; 2]) -> [u8; 3] {
+        self.palette[(u * self.palette.len() as f32) as usize]
+    }
+}
+
+impl Mesh {
+    /// Stores the vertices in the order of their first use.
+    pub(crate) fn order_for_fetching(&mut self) {
+        fn reorder<T: Copy>(values: &mut [T], places: &[u32]) {
+            let before = values.to_vec();
+            for (value, &place) in before.into_iter().zip(places) {
+                values[place as usize] = value;
+            }
+        }
+        let mut places = vec![0; self.positions.len()];
+        optimesh::vfetchoptimizer::optimize_vertex_fetch_remap(&mut places, &self.indices);
+        self.indices.iter_mut().for_each(|index| *index = places[*index as usize]);
+        [&mut self.positions, &mut self.normals, &mut self.colours].into_iter().for_each(|v| reorder(v, &places));
+        [&mut self.uvs, &mut self.lightmap_uvs].into_iter().for_each(|values| reorder(values, &places));
+        reorder(&mut self.tangents, &places);
+    }
+}
