@@ -141,11 +141,7 @@ impl Context {
             let Meshed { raw, wholeness } = meshing::mesh(cpu, decoded)?;
             let metres = request.size.unwrap_or(self.pack().classes()[class_index].metres);
             let started = Instant::now();
-            let accepted = Accepted::new(&raw);
-            if std::env::var_os("PSDEBUG").is_some() {
-                eprintln!("DRAW {} {} {}", request.class, wholeness >= 0.99, accepted.is_some());
-            }
-            let finished = accepted?.finish(request, metres);
+            let finished = Accepted::new(&raw)?.finish(request, metres);
             let prop = |finished| Prop::new(self.pack(), request, draw, finished, decoded, started.elapsed());
             Some((wholeness, finished.map(prop)))
         });

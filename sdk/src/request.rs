@@ -15,10 +15,10 @@ const METRES: RangeInclusive<f32> = 0.001..=10_000.0;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Sampler {
-    /// DPM-Solver++(2M), which needs few steps.
+    /// Stochastic DPM-Solver++(2M), which needs few steps.
     #[default]
     Dpm,
-    /// The paper's sampler, which adds fresh noise at each of 1,000 steps.
+    /// The paper's sampler, which is first-order and takes 1,000 steps.
     Ancestral,
 }
 

@@ -9,7 +9,7 @@ const MAX_HULLS: usize = 24;
 /// Voxels along each side of the mesh's box.
 const VOXELS: usize = 48;
 /// A hull may hold this share of the box in air.
-const TOLERATED_AIR: f32 = 0.012;
+const TOLERATED_AIR: f32 = 0.025;
 
 struct Solid<'a> {
     mesh: &'a TriangleMesh,
@@ -17,9 +17,6 @@ struct Solid<'a> {
 }
 
 struct Piece {
-    /// Its part of the box, in voxels.
-    low: USizeVec3,
-    high: USizeVec3,
     voxels: Vec<USizeVec3>,
     hull: Option<TriangleMesh>,
     /// The share of the box that is in its hull and not in the solid.
@@ -28,7 +25,11 @@ struct Piece {
 
 pub fn decompose(mesh: &TriangleMesh) -> Vec<TriangleMesh> {
     let solid = Solid { mesh, bounds: mesh.bounds() };
-    let mut pieces = vec![solid.piece(USizeVec3::ZERO, USizeVec3::splat(VOXELS), solid.voxels())];
+    let voxels = solid.voxels();
+    if voxels.is_empty() {
+        return hull::around(&mesh.positions).into_iter().collect();
+    }
+    let mut pieces = vec![solid.piece(voxels)];
     while let Some(worst) = (0..pieces.len()).max_by(|&a, &b| pieces[a].air.total_cmp(&pieces[b].air)) {
         if pieces.len() == MAX_HULLS || pieces[worst].air <= TOLERATED_AIR {
             break;
@@ -37,11 +38,8 @@ pub fn decompose(mesh: &TriangleMesh) -> Vec<TriangleMesh> {
             pieces[worst].air = 0.0;
             continue;
         };
-        let Piece { low, high, voxels, .. } = pieces.remove(worst);
-        let (below, above) = voxels.into_iter().partition(|voxel| voxel[axis] < at);
-        let (mut top, mut bottom) = (high, low);
-        (top[axis], bottom[axis]) = (at, at);
-        pieces.extend([solid.piece(low, top, below), solid.piece(bottom, high, above)]);
+        let (below, above) = pieces.remove(worst).voxels.into_iter().partition(|voxel| voxel[axis] < at);
+        pieces.extend([solid.piece(below), solid.piece(above)]);
     }
     pieces.into_iter().filter_map(|piece| piece.hull).collect()
 }
@@ -92,15 +90,17 @@ impl Solid<'_> {
         voxels
     }
 
-    fn piece(&self, low: USizeVec3, high: USizeVec3, voxels: Vec<USizeVec3>) -> Piece {
-        let cell = Bounds { min: self.place(low.as_vec3()), max: self.place(high.as_vec3()) };
+    fn piece(&self, voxels: Vec<USizeVec3>) -> Piece {
+        // The surface may lie anywhere short of the next voxel's centre, so neighbouring pieces overlap a little.
+        let centres = Bounds::of(voxels.iter().map(|voxel| voxel.as_vec3() + 0.5));
+        let cell = Bounds { min: self.place(centres.min - 1.0), max: self.place(centres.max + 1.0) };
         let mut points: Vec<Vec3> = cell.corners().into_iter().filter(|&c| is_inside(&self.crossings(c), c)).collect();
         points.extend((0..self.mesh.triangles.len()).flat_map(|face| clip(self.mesh.corners(face), cell)));
         points.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
         points.dedup();
         let hull = hull::around(&points);
         let filled = hull.as_ref().map_or(0.0, |hull| mass(hull).0) / self.bounds.size().element_product();
-        Piece { low, high, air: filled - voxels.len() as f32 / VOXELS.pow(3) as f32, voxels, hull }
+        Piece { air: filled - voxels.len() as f32 / VOXELS.pow(3) as f32, voxels, hull }
     }
 }
 
@@ -108,11 +108,11 @@ fn is_inside(crossings: &[f32], point: Vec3) -> bool {
     crossings.iter().filter(|&&height| height < point.y).count() % 2 == 1
 }
 
-/// The part of a triangle within a box (Sutherland and Hodgman 1974). The box has a little slack for rounding.
+/// The part of a triangle within a box (Sutherland and Hodgman 1974).
 fn clip(corners: [Vec3; 3], cell: Bounds) -> Vec<Vec3> {
     let mut polygon = corners.to_vec();
     for (axis, sign, limit) in (0..3).flat_map(|axis| [(axis, 1.0, cell.max[axis]), (axis, -1.0, cell.min[axis])]) {
-        let excess = |point: Vec3| sign * (point[axis] - limit) - 1e-5;
+        let excess = |point: Vec3| sign * (point[axis] - limit);
         if polygon.iter().all(|&point| excess(point) <= 0.0) {
             continue;
         }

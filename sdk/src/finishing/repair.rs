@@ -12,9 +12,6 @@ pub fn sound_whole(mut mesh: TriangleMesh, half: bool) -> Option<TriangleMesh> {
     for _ in 0..=RELAXATIONS {
         let whole = if half { mirrored(&mesh) } else { mesh.clone() };
         let Inspection { flaw, bad_faces, .. } = Inspection::of(&whole);
-        if std::env::var_os("PSDEBUG").is_some() {
-            eprintln!("REPAIR {flaw:?}");
-        }
         match flaw {
             None => return Some(whole),
             Some(Flaw::ZeroArea | Flaw::SelfIntersecting) => relax(&mut mesh, &bad_faces, half),

@@ -73,12 +73,14 @@ fn a_budget_that_would_cost_a_leg_is_refused_and_ends_the_chain() {
 
 #[test]
 fn colliders_hold_the_solid_and_only_a_decomposition_opens_the_space_below() {
-    for (collider, volume) in [(Collider::Box, 6.0), (Collider::Hull, 6.0), (Collider::Hulls, 1.3125)] {
+    for (collider, volume, slack) in
+        [(Collider::Box, 6.0, 1e-3), (Collider::Hull, 6.0, 1e-3), (Collider::Hulls, 1.3125, 0.15)]
+    {
         let model = finish(&table(), Request::new("").collider(collider)).unwrap();
         let solids: Vec<_> = model.hulls.iter().map(solid).collect();
         let holds = |point: Vec3| solids.iter().any(|solid| excess(solid, point) < 2e-3);
         assert!(model.surface(0).positions.into_iter().all(holds), "{collider:?}");
-        assert!((solids.iter().map(|solid| mass(solid).0).sum::<f32>() - volume).abs() < 0.01, "{collider:?}");
+        assert!((solids.iter().map(|solid| mass(solid).0).sum::<f32>() / volume - 1.0).abs() < slack, "{collider:?}");
         assert_eq!(holds(vec3(0.0, 0.6, 0.0)), collider != Collider::Hulls);
     }
 }

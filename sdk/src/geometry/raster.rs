@@ -20,7 +20,7 @@ impl DepthImage {
         let right = Vec3::Y.cross(towards_viewer).normalize_or(Vec3::X);
         let rotation = Mat3::from_cols(right, right.cross(towards_viewer), towards_viewer).transpose();
         let bounds = super::Bounds::of(mesh.positions.iter().map(|&position| rotation * position));
-        let pixels_per_unit = (size as f32 - 4.0) / bounds.size().xy().max_element();
+        let pixels_per_unit = (size as f32 - 4.0) / bounds.size().xy().max_element().max(1e-12);
         let scale = Vec3::new(pixels_per_unit, pixels_per_unit, 1.0);
         let shift = Vec2::splat((size - 1) as f32 / 2.0) - bounds.centre().xy() * pixels_per_unit;
         let to_image = Affine3A::from_mat3_translation(Mat3::from_diagonal(scale) * rotation, shift.extend(0.0));

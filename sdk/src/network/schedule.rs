@@ -1,6 +1,7 @@
 //! The samplers as tables of coefficients, for v-prediction on a cosine schedule.
 //!
 //! At time t, from 0 (clean) to 1 (noise), x = cos(πt/2) clean + sin(πt/2) noise. Steps are even in t.
+//! Both samplers add fresh noise at each step, which corrects earlier mistakes; a deterministic one gave more odd props.
 
 use crate::Sampler;
 
@@ -26,7 +27,6 @@ impl Schedule {
             let ((signal, noise), (next_signal, next_noise)) = (weights(step), weights(step + 1));
             // The posterior of Ho et al. 2020, between any two times.
             let kept = signal / next_signal * next_noise / noise;
-            let kept = if std::env::var_os("ODE").is_some() { -kept } else { kept };
             let fresh = 1.0 - kept * kept;
             // Lu et al. 2022 extrapolate the estimate. The log ratio is infinite at both ends, so not beside those.
             let ahead = if sampler == Sampler::Dpm && (2..steps - 1).contains(&step) {
@@ -34,10 +34,6 @@ impl Schedule {
             } else {
                 0.0
             };
-            if kept < 0.0 {
-                let t = next_signal - signal * next_noise / noise;
-                return [next_noise / noise, t * (1.0 + ahead), -t * ahead, 0.0];
-            }
             let (towards, spread) = (next_signal * fresh, next_noise * fresh.sqrt() * f64::from(temperature));
             [kept * next_noise / noise, towards * (1.0 + ahead), -towards * ahead, spread]
         };

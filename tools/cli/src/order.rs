@@ -8,7 +8,7 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, clap::ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum SamplerName {
-    /// DPM-Solver++(2M): few steps
+    /// Stochastic DPM-Solver++(2M): few steps
     Dpm,
     /// The paper's sampler: 1,000 steps
     Ancestral,
@@ -26,13 +26,14 @@ enum ColliderName {
     Hulls,
 }
 
-#[derive(Debug, Default, clap::Args, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Debug, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Order {
     /// One of `propsmith classes`
     pub class: String,
     /// Picks the prop
     #[arg(long, value_name = "N", default_value_t = 0)]
+    #[serde(default)]
     pub seed: u64,
     /// Generate this many props, from consecutive seeds
     #[arg(long, value_name = "N")]
@@ -57,15 +58,19 @@ pub struct Order {
     collider: Option<ColliderName>,
     /// Add tangents
     #[arg(long)]
+    #[serde(default)]
     tangents: bool,
     /// Add a second, non-overlapping UV set
     #[arg(long)]
+    #[serde(default)]
     lightmap_uvs: bool,
     /// Store colour on the vertices instead of in a texture
     #[arg(long)]
+    #[serde(default)]
     vertex_colours: bool,
     /// Quantise and compress; loaders then need two glTF extensions
     #[arg(long)]
+    #[serde(default)]
     compress: bool,
     /// In a manifest, the file's name.
     #[arg(skip)]

@@ -2,14 +2,13 @@
 
 use crate::catalogue::{Class, Entry, Manifest, Split};
 use crate::families::{FAMILIES, Family};
-use crate::import;
 use crate::shape::Shape;
+use crate::{import, index};
 use anyhow::{Context, Result, ensure};
 use propsmith::geometry::TriangleMesh;
 use propsmith_kernels::noise::words;
 use rayon::prelude::*;
-use serde::Deserialize;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// One group in this many is held out for validation.
@@ -18,14 +17,6 @@ const VALIDATION_PERIOD: u64 = 16;
 const FEWEST_GROUPS: usize = 5;
 /// The share of a shape's surface that must have a mirror image for the shape to count as symmetric.
 const SYMMETRIC: f32 = 0.93;
-
-#[derive(Deserialize)]
-struct IndexRow {
-    id: String,
-    split: Option<Split>,
-    group: Option<String>,
-    metres: Option<f32>,
-}
 
 enum Source {
     File(PathBuf),
@@ -59,14 +50,15 @@ impl Plan {
     /// `index` is a tab-separated table with a column `id` (a file name without its extension) and any of `split`,
     /// `group` and `metres`. Meshes of the test split are left out, and a group is never divided.
     pub fn new(folder: &Path, index: Option<&Path>, procedural: u64) -> Result<Self> {
-        let rows = index.map(|path| read_index(path).with_context(|| format!("cannot read {}", path.display())));
+        let rows = index.map(|path| index::read(path).with_context(|| format!("cannot read {}", path.display())));
         let rows = rows.transpose()?.unwrap_or_default();
-        let mut jobs = Vec::new();
+        let (mut jobs, mut indexed) = (Vec::new(), false);
         for class_folder in sorted_entries(folder)?.into_iter().filter(|path| path.is_dir()) {
             let class = class_folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
             for path in sorted_entries(&class_folder)?.into_iter().filter(|path| import::is_mesh(path)) {
                 let id = path.file_stem().unwrap_or_default().to_string_lossy();
                 let row = rows.get(id.as_ref());
+                indexed |= row.is_some();
                 let group = hash(row.and_then(|row| row.group.as_deref()).unwrap_or(&id));
                 let split = match row.and_then(|row| row.split) {
                     Some(Split::Test) => continue,
@@ -97,6 +89,8 @@ impl Plan {
             }
         }
         ensure!(!jobs.is_empty(), "{} has no class subfolder with a mesh in it", folder.display());
+        // Ignoring an index whose ids are spelled another way would let its test split into training.
+        ensure!(indexed || index.is_none(), "no id in the index is the name of a mesh without its extension");
         let groups: BTreeSet<u64> = jobs.iter().filter_map(|job| job.group).collect();
         // In a small dataset, chance may have held nothing out.
         if groups.len() >= FEWEST_GROUPS && jobs.iter().all(|job| job.split == Split::Train) {
@@ -193,9 +187,4 @@ fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     paths.retain(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.'));
     paths.sort();
     Ok(paths)
-}
-
-fn read_index(path: &Path) -> Result<HashMap<String, IndexRow>> {
-    let mut reader = csv::ReaderBuilder::new().delimiter(b'\t').trim(csv::Trim::All).from_path(path)?;
-    reader.deserialize().map(|row| Ok(row.map(|row: IndexRow| (row.id.clone(), row))?)).collect()
 }

@@ -6,6 +6,7 @@ mod catalogue;
 mod example;
 pub mod families;
 pub mod import;
+mod index;
 pub mod measure;
 mod sampling;
 mod shape;

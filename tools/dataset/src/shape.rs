@@ -56,7 +56,9 @@ struct Sample {
 
 impl Shape {
     /// Samples the visible surface of a mesh of any size and position.
-    pub fn sample(mut mesh: TriangleMesh, seed: u64) -> Result<Self> {
+    pub fn sample(mesh: TriangleMesh, seed: u64) -> Result<Self> {
+        // An unused vertex far away would shrink the mesh in every view.
+        let mut mesh = mesh.welded();
         mesh.normalise(2.0);
         ensure!((0..mesh.triangles.len()).any(|face| mesh.area_normal(face).length() > 0.0), "the mesh has no area");
         let mut random = Random::new(seed, 0);

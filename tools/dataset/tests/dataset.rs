@@ -99,7 +99,7 @@ fn a_dataset_leaves_out_the_test_split_keeps_groups_whole_and_reports_bad_files(
     let (meshes, index, output) =
         (folder.path().join("in"), folder.path().join("index.tsv"), folder.path().join("out"));
     std::fs::create_dir_all(meshes.join("tent")).unwrap();
-    let mut table = String::from("\u{feff}id\tsplit\tgroup\tmetres\r\nsecret\ttest\t\t9\r\n");
+    let mut table = String::from("\u{feff}ID\tSplit\tgroup\tmetres\r\n \r\nsecret\ttest\t\t9\r\n");
     for name in (0..64).map(|number| number.to_string()).chain(["secret".into()]) {
         let tetrahedron = "v -1 0 0\nv 1 0 0\nv 0 0 2\nv 0 1 1\nf 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n";
         std::fs::write(meshes.join(format!("tent/{name}.obj")), tetrahedron).unwrap();
@@ -119,4 +119,10 @@ fn a_dataset_leaves_out_the_test_split_keeps_groups_whole_and_reports_bad_files(
     assert!((0..32).all(|group| split(2 * group) == split(2 * group + 1)));
     assert!((0..64).any(|number| split(number) == Split::Validation));
     assert_eq!(Shape::load(&output.join(&shapes[0].file)).unwrap().surface().len(), 4096);
+
+    for (table, cause) in [("id\tsplit\nsecret.obj\ttest", "no id in the index"), ("id\tmetres\n1\tNaN", "no positive")]
+    {
+        std::fs::write(&index, table).unwrap();
+        assert!(Plan::new(&meshes, Some(&index), 0).is_err_and(|error| format!("{error:#}").contains(cause)));
+    }
 }

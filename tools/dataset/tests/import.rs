@@ -85,6 +85,7 @@ fn a_bad_file_names_its_fault() {
         ("a.ply", ply("3 0 1 6 0 0 0\n"), "a face uses vertex 6"),
         ("a.obj", corner_lines("v "), "no faces"),
         ("a.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n".into(), "NaN"),
+        ("a.obj", "v 1 1 1\nf 1 1 1\n".into(), "longest side is 0"),
         ("a.obj", "v 0 0 0\nf 1 2 3\n".into(), "out of bounds"),
         ("a.gltf", gltf(r#"[{"mesh":0}]"#, "lost.bin"), "cannot read its buffers"),
         ("a.fbx", String::new(), "the extension is none of"),

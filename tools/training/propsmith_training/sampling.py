@@ -36,10 +36,10 @@ def sample_latent(pack: Pack, name: str, seed: int, steps: int, ancestral: bool 
     values = []
     for (stage, network), stream in zip(DENOISERS.items(), (0, FEATURE_STREAM), strict=True):
         shape, temperature = (*control.shape[:2], networks[network]["channels"]), networks[network]["temperature"]
-        noises = [temperature * gaussian(seed, stream + draw, shape) for draw in range(1 + steps * ancestral)]
+        noises = [temperature * gaussian(seed, stream + draw, shape) for draw in range(1 + steps)]
         denoiser = pack.denoisers[stage]
         velocity = functools.partial(_guided, denoiser, networks[network]["guidance"], index + 1, control)
-        values.append(_denoise(velocity, noises, steps) / denoiser.scale)
+        values.append(_denoise(velocity, noises, ancestral) / denoiser.scale)
         control = values[0]
     return control.view(halves, -1, 3), values[1].view(halves, networks["control_points"], -1)
 
@@ -47,25 +47,24 @@ def sample_latent(pack: Pack, name: str, seed: int, steps: int, ancestral: bool 
 def _guided(denoiser: Denoiser, guidance: float, label: int, control: Tensor, noisy: Tensor, time: float) -> Tensor:
     labels = torch.tensor([label] if guidance == 1 else [label, 0])
     count = len(labels)
-    both: Tensor = denoiser(noisy.expand(count, -1, -1), torch.full([count], time), labels, control.expand(count, -1, -1))
+    both: Tensor = denoiser(
+        noisy.expand(count, -1, -1), torch.full([count], time), labels, control.expand(count, -1, -1)
+    )
     return both if guidance == 1 else both[1:].lerp(both[:1], guidance)
 
 
-def _denoise(velocity: Callable[[Tensor, float], Tensor], noises: list[Tensor], steps: int) -> Tensor:
-    """Ancestral sampling if there is noise for every step, and else DPM-Solver++(2M)."""
+def _denoise(velocity: Callable[[Tensor, float], Tensor], noises: list[Tensor], ancestral: bool) -> Tensor:
+    """The DDPM posterior at each step. DPM-Solver++(2M) first extrapolates the estimate of the clean value."""
+    steps = len(noises) - 1
     angles = [math.pi / 2 * (steps - step) / steps for step in range(steps + 1)]
     noisy, previous = noises[0], noises[0]
     for step in range(steps):
         (signal, spread), (next_signal, next_spread) = ((math.cos(a), math.sin(a)) for a in angles[step : step + 2])
-        clean = signal * noisy - spread * velocity(noisy, 1 - step / steps)
-        if len(noises) > 1:
-            beta = 1 - (signal / next_signal) ** 2
-            mean = (beta * next_signal * clean + next_spread**2 * math.sqrt(1 - beta) * noisy) / spread**2
-            noisy = mean + math.sqrt(beta) * next_spread / spread * noises[step + 1]
-            continue
-        target = clean
-        if 2 <= step < steps - 1:
+        target = clean = signal * noisy - spread * velocity(noisy, 1 - step / steps)
+        if not ancestral and 2 <= step < steps - 1:
             before, now, after = (-math.log(math.tan(angle)) for angle in angles[step - 1 : step + 2])
             target = clean + (clean - previous) * (after - now) / (2 * (now - before))
-        noisy, previous = next_signal * target + next_spread * (noisy - signal * target) / spread, clean
+        beta = 1 - (signal / next_signal) ** 2
+        mean = (beta * next_signal * target + next_spread**2 * math.sqrt(1 - beta) * noisy) / spread**2
+        noisy, previous = mean + math.sqrt(beta) * next_spread / spread * noises[step + 1], clean
     return noisy

@@ -34,6 +34,8 @@ pub fn read(path: &Path) -> Result<TriangleMesh> {
     };
     ensure!(!mesh.triangles.is_empty(), "the mesh has no faces");
     ensure!(mesh.positions.iter().all(|position| position.is_finite()), "a vertex is NaN or infinite");
+    let size = mesh.bounds().size().max_element();
+    ensure!((1e-20..1e20).contains(&size), "the mesh's longest side is {size}");
     Ok(mesh)
 }
 
