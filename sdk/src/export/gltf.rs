@@ -39,7 +39,8 @@ fn document(prop: &Prop, export: Export) -> (Value, Vec<u8>) {
     for (level, lod) in model.lods.iter().enumerate() {
         let name = if level == 0 { name.clone() } else { format!("{name}_LOD{level}") };
         meshes.push(json!({ "name": name, "primitives": [primitive(&mut buffer, &lod.mesh, export, lattice)] }));
-        nodes.push(json!({ "name": name, "mesh": level }));
+        // Godot imports nodes outside the scene too, unless their names end this way.
+        nodes.push(json!({ "name": if level == 0 { name } else { name + "-noimp" }, "mesh": level }));
         if let Some(Lattice { origin, step }) = lattice {
             (nodes[level]["translation"], nodes[level]["scale"]) = (short(origin.as_ref()), short(&[step; 3]));
         }
