@@ -74,7 +74,7 @@ def main(threads: int, seeds: range) -> None:
     timer.process.communicate()
 
     reference = statistics.median(seconds["Propsmith, finished prop"])
-    print("| Pipeline | Median ms a prop | Quartiles | Against ours |\n|---|---|---|---|")
+    print("| Pipeline | Median ms a prop | Quartiles | Time over our finished prop |\n|---|---|---|---|")
     for pipeline, samples in sorted(seconds.items()):
         low, median, high = (1000 * quartile for quartile in statistics.quantiles(samples))
         print(f"| {pipeline} | {median:.0f} | {low:.0f} to {high:.0f} | {median / 1000 / reference:.2f}x |")
