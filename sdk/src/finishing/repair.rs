@@ -4,6 +4,8 @@ use crate::geometry::{Flaw, Inspection, TriangleMesh};
 use glam::Vec3;
 
 const RELAXATIONS: usize = 6;
+/// More than a vertex can move by rounding when the mesh is later scaled and placed.
+const ROUNDING: f32 = 1e-6;
 
 /// The mesh made sound, and with `half` joined to its mirror image, if that can be done.
 pub fn sound_whole(mut mesh: TriangleMesh, half: bool) -> Option<TriangleMesh> {
@@ -11,7 +13,7 @@ pub fn sound_whole(mut mesh: TriangleMesh, half: bool) -> Option<TriangleMesh> {
     separate_pinches(&mut mesh, half);
     for _ in 0..=RELAXATIONS {
         let whole = if half { mirrored(&mesh) } else { mesh.clone() };
-        let Inspection { flaw, bad_faces, .. } = Inspection::of(&whole);
+        let Inspection { flaw, bad_faces, .. } = Inspection::with_margin(&whole, ROUNDING);
         match flaw {
             None => return Some(whole),
             Some(Flaw::ZeroArea | Flaw::SelfIntersecting) => relax(&mut mesh, &bad_faces, half),

@@ -39,6 +39,11 @@ pub struct Inspection {
 impl Inspection {
     /// Inspects a mesh.
     pub fn of(mesh: &TriangleMesh) -> Self {
+        Self::with_margin(mesh, 0.0)
+    }
+
+    /// Also counts a face as having no area if moving its corners by `margin` could leave it none.
+    pub(crate) fn with_margin(mesh: &TriangleMesh, margin: f32) -> Self {
         if mesh.triangles.is_empty() || !mesh.positions.iter().all(|position| position.is_finite()) {
             return Self { flaw: Some(Flaw::NoGeometry), bad_faces: Vec::new(), largest_part: 0.0 };
         }
@@ -49,7 +54,9 @@ impl Inspection {
         let (longest, mut flat) = (bounds.size().max_element(), vec![false; faces.len()]);
         for (face, &part) in parts.iter().enumerate() {
             let normal = mesh.area_normal(face);
-            flat[face] = normal.length() <= ZERO_AREA * longest * longest;
+            let [a, b, c] = mesh.corners(face);
+            let perimeter = a.distance(b) + b.distance(c) + c.distance(a);
+            flat[face] = normal.length() <= ZERO_AREA * longest * longest + margin * perimeter;
             areas[part] += f64::from(normal.length());
             volumes[part] += f64::from(normal.dot(mesh.corners(face)[0] - bounds.centre()));
         }
