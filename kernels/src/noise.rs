@@ -68,6 +68,11 @@ impl Random {
         options[self.below(options.len())]
     }
 
+    /// Puts the items in random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
+    }
+
     /// Standard normal.
     pub fn gaussian(&mut self) -> f32 {
         gaussian(self.seed, self.stream, self.advance())

@@ -48,13 +48,13 @@ impl Builder {
         self.record(Op::Indicator { solution, level }, grid.nodes(), 1)
     }
 
-    /// Adds each normal to its eight nodes, in fixed point, so that the order of the points does not matter. The
-    /// result is three grids of `i32`, one for each axis.
+    /// The divergence of the normals, each component of which is spread over the eight nearest midpoints of grid edges
+    /// along its axis. Sums are `i32`, in fixed point, so that the order of the points does not matter.
     pub fn splat(&mut self, points: Tensor, grid: Grid) -> Result {
         require_columns(points, 6, "oriented points")?;
         require!(grid.size == [grid.size[0]; 3] && grid.size[0].is_power_of_two(), "the grid must be a cube of 2^n");
         require!(self.open_loop.is_none(), "a splat cannot be inside a loop");
-        let output = self.zero(3 * grid.nodes(), 1)?;
+        let output = self.zero(grid.nodes(), 1)?;
         self.nodes.push(Node { op: Op::Splat { points, grid }, output });
         Ok(output)
     }

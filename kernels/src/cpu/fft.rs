@@ -8,11 +8,18 @@ use fearless_simd::{dispatch, prelude::*};
 
 pub const MAX_FFT_SIZE: usize = 256;
 
-/// `input` is complex if it is as long as `output`, and else holds fixed-point reals.
-pub fn fft(cpu: Cpu, input: &[f32], twiddles: &[[f32; 2]], inverse: bool, output: &mut [[f32; 2]]) {
-    let (size, complex) = (2 * twiddles.len(), input.len() > output.len());
+/// `input` is complex, or holds fixed-point reals. `output` is whole planes, from offset `first` on.
+pub fn fft(
+    cpu: Cpu,
+    (input, complex): (&[f32], bool),
+    twiddles: &[[f32; 2]],
+    inverse: bool,
+    first: usize,
+    output: &mut [[f32; 2]],
+) {
+    let size = 2 * twiddles.len();
     cpu.divide(output, size * size, 32 * output.len(), |start, output| {
-        dispatch!(cpu.isa.level, simd => pass(simd, input, complex, twiddles, inverse, start / size, output));
+        dispatch!(cpu.isa.level, simd => pass(simd, input, complex, twiddles, inverse, (first + start) / size, output));
     });
 }
 

@@ -12,19 +12,21 @@ const TRUST: [f32; 2] = [0.22, 0.32];
 /// Turns the indicator's range into a plausible distance.
 const INDICATOR_SCALE: f32 = 0.4;
 
+/// `output` is whole slabs of blocks, from offset `first` on.
 pub fn field(
     cpu: Cpu,
     surface: Surface,
     (indicator, indicator_grid): (&[f32], Grid),
     grid: Grid,
     blocks: Option<&[f32]>,
+    first: usize,
     output: &mut [f32],
 ) {
     let [_, height, depth] = grid.size;
     let slab = BLOCK * height * depth;
-    cpu.divide(output, slab, 1000 * grid.nodes(), |start, output| {
+    cpu.divide(output, slab, 1000 * output.len(), |start, output| {
         let mut samples = [SurfaceSample::default(); GROUP];
-        for (x, output) in (start / slab..).zip(output.chunks_exact_mut(slab)) {
+        for (x, output) in ((first + start) / slab..).zip(output.chunks_exact_mut(slab)) {
             for (y, z) in (0..height / BLOCK).flat_map(|y| (0..depth / BLOCK).map(move |z| (y, z))) {
                 let index = |[i, j, k]: [usize; 3]| (i * height + y * BLOCK + j) * depth + z * BLOCK + k;
                 let centre = blocks.map(|blocks| blocks[(x * (height / BLOCK) + y) * (depth / BLOCK) + z]);

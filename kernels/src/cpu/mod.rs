@@ -7,6 +7,7 @@ mod area_weights;
 mod attention;
 mod fft;
 mod field;
+mod float_mode;
 mod fps;
 mod isa;
 mod knn;
@@ -21,6 +22,7 @@ mod workspace;
 
 pub(crate) use attention::MAX_KEYS;
 pub(crate) use fft::MAX_FFT_SIZE;
+pub use float_mode::with_default_float_mode;
 pub(crate) use fps::MAX_SAMPLED_POINTS;
 pub use fps::farthest_points;
 pub use isa::Isa;

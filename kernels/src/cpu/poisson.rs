@@ -26,31 +26,36 @@ pub fn sample(values: &[f32], stride: usize, grid: Grid, point: [f32; 3]) -> f32
 
 pub fn splat(points: &[[f32; 6]], grid: Grid, output: &mut [i32]) {
     for &[x, y, z, ref normal @ ..] in points {
-        for (index, weight) in corners(grid, [x, y, z]) {
-            for (axis, component) in normal.iter().enumerate() {
-                let node = &mut output[axis * grid.nodes() + index];
-                *node = node.wrapping_add((component * weight * SPLAT_UNIT) as i32);
+        for (axis, component) in normal.iter().enumerate().filter(|(_, component)| **component != 0.0) {
+            let mut behind = [x, y, z];
+            behind[axis] -= grid.spacing / 2.0;
+            let stride = grid.size[0].pow(2 - axis as u32);
+            let along = (grid.size[0] - 1) * stride;
+            for (index, weight) in corners(grid, behind) {
+                let (amount, next) =
+                    ((component * weight * SPLAT_UNIT) as i32, index & !along | (index + stride) & along);
+                output[index] = output[index].wrapping_add(amount);
+                output[next] = output[next].wrapping_sub(amount);
             }
         }
     }
 }
 
-/// Solves ∇²χ = ∇·V in frequency space, behind a Gaussian filter.
-pub fn solve(spectrum: &[[f32; 2]], size: usize, sigma: f32, output: &mut [[f32; 2]]) {
-    let (mut frequencies, mut filters) = ([0.0; MAX_FFT_SIZE], [0.0; MAX_FFT_SIZE]);
+/// Divides the divergence's spectrum by the grid Laplacian's, behind a Gaussian filter. `first` is the offset of `output`.
+pub fn solve(spectrum: &[[f32; 2]], size: usize, sigma: f32, first: usize, output: &mut [[f32; 2]]) {
+    let (mut curvatures, mut filters) = ([0.0; MAX_FFT_SIZE], [0.0; MAX_FFT_SIZE]);
     for index in 0..size {
-        frequencies[index] = index as f32 - if index < size / 2 { 0.0 } else { size as f32 };
-        let scaled = sigma * frequencies[index] / size as f32;
-        filters[index] = libm::expf(-2.0 * scaled * scaled);
+        let frequency = index.min(size - index) as f32 / size as f32;
+        let sine = libm::sinf(std::f32::consts::PI * frequency);
+        (curvatures[index], filters[index]) =
+            (sine * sine, libm::expf(-2.0 * (sigma * frequency) * (sigma * frequency)));
     }
-    let nodes = output.len();
-    for (line, output) in output.chunks_exact_mut(size).enumerate() {
+    for (line, output) in (first / size..).zip(output.chunks_exact_mut(size)) {
         let (i, j) = (line / size, line % size);
-        for (k, output) in output.iter_mut().enumerate() {
-            let [x, y, z] = [frequencies[i], frequencies[j], frequencies[k]];
-            let [u, v, w] = [0, 1, 2].map(|axis| spectrum[axis * nodes + line * size + k]);
-            let factor = filters[i] * filters[j] * filters[k] / (x * x + y * y + z * z).max(1.0);
-            *output = [(x * u[1] + y * v[1] + z * w[1]) * factor, -(x * u[0] + y * v[0] + z * w[0]) * factor];
+        for (k, (output, input)) in output.iter_mut().zip(&spectrum[line * size..]).enumerate() {
+            let laplacian = (curvatures[i] + curvatures[j] + curvatures[k]).max(curvatures[1]);
+            let factor = -filters[i] * filters[j] * filters[k] / laplacian;
+            *output = [input[0] * factor, input[1] * factor];
         }
     }
 }
@@ -64,9 +69,9 @@ pub fn level(solution: &[f32], points: &[[f32; 6]], grid: Grid) -> f32 {
     (sum / total.max(1e-20)) as f32
 }
 
-pub fn indicator(solution: &[[f32; 2]], level: f32, output: &mut [f32]) {
+pub fn indicator(solution: &[[f32; 2]], level: f32, first: usize, output: &mut [f32]) {
     let scale = 0.5 / (solution[0][0] - level).abs().max(1e-20);
-    for (output, [real, _]) in output.iter_mut().zip(solution) {
+    for (output, [real, _]) in output.iter_mut().zip(&solution[first..]) {
         *output = (real - level) * scale;
     }
 }

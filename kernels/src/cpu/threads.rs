@@ -1,6 +1,6 @@
 //! The threads that kernels run on.
 
-use super::Isa;
+use super::{Isa, with_default_float_mode};
 use rayon::prelude::*;
 use std::thread::JoinHandle;
 
@@ -43,8 +43,7 @@ impl Pool {
         let spawn = |thread: rayon::ThreadBuilder| {
             let builder = std::thread::Builder::new().name(format!("propsmith-{}", thread.index()));
             threads.push(builder.spawn(move || {
-                reset_floating_point_mode();
-                thread.run();
+                with_default_float_mode(|| thread.run());
             })?);
             Ok(())
         };
@@ -52,14 +51,9 @@ impl Pool {
         Ok(Self { pool: Some(pool.map_err(std::io::Error::other)?), threads })
     }
 
-    /// How many threads there are.
-    pub fn threads(&self) -> usize {
-        self.threads.len()
-    }
-
-    /// Runs `work` on the pool and waits for it.
-    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.pool.as_ref().expect("only drop takes the pool").install(work)
+    /// Starts `work` on the pool. It may start more with `rayon::spawn`; dropping the pool waits for all of it.
+    pub fn spawn(&self, work: impl FnOnce() + Send + 'static) {
+        self.pool.as_ref().expect("only drop takes the pool").spawn(work);
     }
 }
 
@@ -67,22 +61,8 @@ impl Drop for Pool {
     fn drop(&mut self) {
         self.pool = None;
         for thread in self.threads.drain(..) {
-            // A panic in a job has reached its caller already.
+            // rayon aborts on a panic that escapes a job, so a thread cannot end in one.
             let _ = thread.join();
         }
-    }
-}
-
-/// A new thread inherits its creator's mode, and engines often flush denormals to zero.
-fn reset_floating_point_mode() {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: this is the mode that Rust assumes: exceptions masked, rounding to nearest, denormals kept.
-    unsafe {
-        std::arch::asm!("ldmxcsr [{}]", in(reg) &0x1f80_u32, options(nostack, readonly));
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: this is the mode that Rust assumes: no traps, rounding to nearest, denormals kept.
-    unsafe {
-        std::arch::asm!("msr fpcr, xzr", options(nostack, nomem));
     }
 }

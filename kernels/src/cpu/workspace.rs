@@ -2,7 +2,7 @@
 
 use super::patches::{self, Surface};
 use super::{Cpu, area_weights, attention, fft, field, fps, knn, linear, normalise, poisson, rows};
-use crate::op::{Node, Op, Sides, Tensor};
+use crate::op::{Grid, Node, Op, Sides, Tensor};
 use crate::program::Program;
 use bytemuck::{cast_slice, cast_slice_mut};
 use std::sync::Arc;
@@ -11,6 +11,9 @@ use std::sync::Arc;
 pub struct Workspace {
     program: Arc<Program>,
     buffers: Vec<Vec<f32>>,
+    schedule: Vec<usize>,
+    /// The place in the schedule, and how many values of that op's output are done.
+    cursor: (usize, usize),
 }
 
 impl Workspace {
@@ -20,7 +23,7 @@ impl Workspace {
         for (tensor, words) in &program.constants {
             buffers[program.buffer(*tensor)][..words.len()].copy_from_slice(cast_slice(words));
         }
-        Self { program, buffers }
+        Self { schedule: program.schedule().collect(), program, buffers, cursor: (0, 0) }
     }
 
     /// Runs the program and lends out its outputs.
@@ -28,24 +31,46 @@ impl Workspace {
     /// # Panics
     /// If `inputs` is not as long as the program's inputs together.
     pub fn run(&mut self, cpu: Cpu, inputs: &[u32]) -> Vec<&[f32]> {
-        let program = self.program.clone();
-        for (tensor, words) in program.split_inputs(inputs) {
-            self.buffers[program.buffer(tensor)][..words.len()].copy_from_slice(cast_slice(words));
+        self.start(inputs);
+        while self.advance(cpu) < 1.0 {}
+        self.outputs()
+    }
+
+    /// Begins a run, for [`Workspace::advance`] to carry out.
+    ///
+    /// # Panics
+    /// As [`Workspace::run`].
+    pub fn start(&mut self, inputs: &[u32]) {
+        for (tensor, words) in self.program.split_inputs(inputs) {
+            self.buffers[self.program.buffer(tensor)][..words.len()].copy_from_slice(cast_slice(words));
         }
-        for index in program.schedule() {
-            let node = &program.nodes[index];
-            let mut output = std::mem::take(&mut self.buffers[program.buffer(node.output)]);
-            self.execute(cpu, node, &mut output[..node.output.len()]);
-            self.buffers[program.buffer(node.output)] = output;
-        }
-        program.outputs.iter().map(|&tensor| self.read(tensor)).collect()
+        self.cursor = (0, 0);
+    }
+
+    /// Runs the next op, or the next part of a long one. Returns the share of the ops that is done, which is 1 at the end.
+    pub fn advance(&mut self, cpu: Cpu) -> f64 {
+        let (place, first) = self.cursor;
+        let Some(node) = self.schedule.get(place).map(|&index| &self.program.nodes[index]) else { return 1.0 };
+        // Threads wait for each other after each part, so they take more at once.
+        let parts = if cpu.threads == 1 { 1 } else { 8 * cpu.threads };
+        let end = node.output.len().min(first.saturating_add(part_length(node).saturating_mul(parts)));
+        let mut output = std::mem::take(&mut self.buffers[self.program.buffer(node.output)]);
+        self.execute(cpu, node, first, &mut output[first..end]);
+        self.buffers[self.program.buffer(node.output)] = output;
+        self.cursor = if end == node.output.len() { (place + 1, 0) } else { (place, end) };
+        self.cursor.0 as f64 / self.schedule.len() as f64
+    }
+
+    /// The outputs of a finished run.
+    pub fn outputs(&self) -> Vec<&[f32]> {
+        self.program.outputs.iter().map(|&tensor| self.read(tensor)).collect()
     }
 
     fn read<T: bytemuck::Pod>(&self, tensor: Tensor) -> &[T] {
         cast_slice(&self.buffers[self.program.buffer(tensor)][..tensor.len()])
     }
 
-    fn execute(&self, cpu: Cpu, node: &Node, output: &mut [f32]) {
+    fn execute(&self, cpu: Cpu, node: &Node, offset: usize, output: &mut [f32]) {
         let columns = node.output.columns;
         let floats = |tensor| self.read::<f32>(tensor);
         let word = |tensor| self.read::<u32>(tensor)[0];
@@ -102,15 +127,18 @@ impl Workspace {
             }
             Op::Splat { points, grid } => poisson::splat(self.read(points), grid, cast_slice_mut(output)),
             Op::Fft { input, twiddles, inverse } => {
-                fft::fft(cpu, floats(input), self.read(twiddles), inverse, cast_slice_mut(output));
+                let input = (floats(input), input.columns == 2);
+                fft::fft(cpu, input, self.read(twiddles), inverse, offset / 2, cast_slice_mut(output));
             }
             Op::Poisson { spectrum, resolution, sigma } => {
-                poisson::solve(self.read(spectrum), resolution, sigma, cast_slice_mut(output));
+                poisson::solve(self.read(spectrum), resolution, sigma, offset / 2, cast_slice_mut(output));
             }
             Op::Level { solution, points, grid } => {
                 output[0] = poisson::level(floats(solution), self.read(points), grid)
             }
-            Op::Indicator { solution, level } => poisson::indicator(self.read(solution), floats(level)[0], output),
+            Op::Indicator { solution, level } => {
+                poisson::indicator(self.read(solution), floats(level)[0], offset, output)
+            }
             Op::Field { patches, indicator, indicator_grid, grid, blocks } => {
                 field::field(
                     cpu,
@@ -118,9 +146,19 @@ impl Workspace {
                     (floats(indicator), indicator_grid),
                     grid,
                     blocks.map(floats),
+                    offset,
                     output,
                 );
             }
         }
+    }
+}
+
+/// How many values of an op's output can be computed apart from the rest, in well under a millisecond.
+fn part_length(node: &Node) -> usize {
+    match node.op {
+        Op::Field { grid, .. } => Grid::BLOCK * grid.size[1] * grid.size[2],
+        Op::Fft { .. } | Op::Poisson { .. } | Op::Indicator { .. } => 2 * fft::MAX_FFT_SIZE * fft::MAX_FFT_SIZE,
+        _ => usize::MAX,
     }
 }

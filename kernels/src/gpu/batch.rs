@@ -5,6 +5,8 @@ use super::launch::Launch;
 use crate::op::{Node, Op};
 use crate::program::Program;
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError};
+use std::time::Duration;
 use wgpu::BufferUsages;
 
 /// Keeps each submission short, so that a renderer on the same GPU gets its turn.
@@ -26,6 +28,21 @@ pub struct Batch {
     buffers: Vec<wgpu::Buffer>,
     dispatches: Vec<Dispatch>,
     readback: wgpu::Buffer,
+    schedule: Vec<usize>,
+    /// The items of the current run, and how much of the schedule has been submitted for them.
+    items: usize,
+    submitted: usize,
+    mapping: Option<Receiver<Result<(), wgpu::BufferAsyncError>>>,
+}
+
+/// Where a run stands.
+pub enum Advance {
+    /// There is more to submit.
+    Submitting,
+    /// The device is still at work.
+    Waiting,
+    /// Each item's outputs.
+    Done(Vec<Vec<Vec<f32>>>),
 }
 
 impl Batch {
@@ -53,7 +70,19 @@ impl Batch {
             let readback = gpu.buffer(output_words * capacity, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
             Ok((buffers, dispatches, readback))
         })?;
-        Ok(Self { gpu, program, capacity, buffers, dispatches, readback })
+        let schedule = program.schedule().collect();
+        Ok(Self {
+            gpu,
+            program,
+            capacity,
+            buffers,
+            dispatches,
+            readback,
+            schedule,
+            items: 0,
+            submitted: 0,
+            mapping: None,
+        })
     }
 
     /// How many items one run takes.
@@ -66,7 +95,21 @@ impl Batch {
     /// # Panics
     /// If there are no items or too many, or an item's words are not as long as the program's inputs together.
     pub fn run(&mut self, items: &[impl AsRef<[u32]>]) -> Result<Vec<Vec<Vec<f32>>>, GpuError> {
+        self.start(items)?;
+        loop {
+            if let Advance::Done(outputs) = self.advance(Duration::from_secs(1))? {
+                return Ok(outputs);
+            }
+        }
+    }
+
+    /// Begins a run, for [`Batch::advance`] to carry out. A batch whose run failed or was left unfinished is spent.
+    ///
+    /// # Panics
+    /// As [`Batch::run`].
+    pub fn start(&mut self, items: &[impl AsRef<[u32]>]) -> Result<(), GpuError> {
         assert!((1..=self.capacity).contains(&items.len()));
+        (self.items, self.submitted) = (items.len(), 0);
         self.gpu.guarded(|| {
             for (item, words) in items.iter().enumerate() {
                 for (tensor, words) in self.program.split_inputs(words.as_ref()) {
@@ -78,38 +121,66 @@ impl Batch {
                     );
                 }
             }
-            for submission in self.program.schedule().collect::<Vec<_>>().chunks(DISPATCHES_PER_SUBMISSION) {
-                let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-                let mut pass = encoder.begin_compute_pass(&Default::default());
-                for Dispatch { pipeline, bindings, workgroups } in submission.iter().map(|&node| &self.dispatches[node])
-                {
-                    pass.set_pipeline(pipeline);
-                    pass.set_bind_group(0, bindings, &[]);
-                    pass.dispatch_workgroups(workgroups[0], workgroups[1], items.len() as u32);
-                }
-                drop(pass);
-                self.gpu.queue.submit([encoder.finish()]);
-            }
-            self.read_outputs(items.len())
+            Ok(())
         })
     }
 
-    fn read_outputs(&self, items: usize) -> Result<Vec<Vec<Vec<f32>>>, GpuError> {
+    /// Makes the next submission, or waits at most `patience` for the outputs.
+    pub fn advance(&mut self, patience: Duration) -> Result<Advance, GpuError> {
+        self.gpu.clone().guarded(|| {
+            let Some(mapping) = &self.mapping else {
+                self.submit();
+                return Ok(Advance::Submitting);
+            };
+            match self.gpu.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(patience) }) {
+                Ok(_) | Err(wgpu::PollError::Timeout) => {}
+                Err(cause) => return Err(GpuError::from_cause(cause)),
+            }
+            match mapping.try_recv() {
+                Err(TryRecvError::Empty) => Ok(Advance::Waiting),
+                Ok(Ok(())) => self.read_outputs().map(Advance::Done),
+                Ok(Err(_)) | Err(TryRecvError::Disconnected) => Err(GpuError("the device was lost".into())),
+            }
+        })
+    }
+
+    fn submit(&mut self) {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for &node in self.schedule[self.submitted..].iter().take(DISPATCHES_PER_SUBMISSION) {
+            let Dispatch { pipeline, bindings, workgroups } = &self.dispatches[node];
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, bindings, &[]);
+            pass.dispatch_workgroups(workgroups[0], workgroups[1], self.items as u32);
+            self.submitted += 1;
+        }
+        drop(pass);
+        self.gpu.queue.submit([encoder.finish()]);
+        if self.submitted == self.schedule.len() {
+            self.request_outputs();
+        }
+    }
+
+    fn request_outputs(&mut self) {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut end = 0;
         for &output in &self.program.outputs {
-            let bytes = (4 * output.len() * items) as u64;
+            let bytes = (4 * output.len() * self.items) as u64;
             encoder.copy_buffer_to_buffer(&self.buffers[self.program.buffer(output)], 0, &self.readback, end, bytes);
             end += bytes;
         }
         self.gpu.queue.submit([encoder.finish()]);
         let (sender, receiver) = std::sync::mpsc::channel();
         self.readback.map_async(wgpu::MapMode::Read, ..end, move |mapped| drop(sender.send(mapped)));
-        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(GpuError::from_cause)?;
-        receiver.recv().map_err(GpuError::from_cause)?.map_err(GpuError::from_cause)?;
-        let view = self.readback.get_mapped_range(..end).map_err(GpuError::from_cause)?;
+        self.mapping = Some(receiver);
+    }
+
+    fn read_outputs(&mut self) -> Result<Vec<Vec<Vec<f32>>>, GpuError> {
+        self.mapping = None;
+        let words: usize = self.program.outputs.iter().map(|output| output.len() * self.items).sum();
+        let view = self.readback.get_mapped_range(..4 * words as u64).map_err(GpuError::from_cause)?;
         let mut bytes = &view[..];
-        let mut outputs = vec![Vec::new(); items];
+        let mut outputs = vec![Vec::new(); self.items];
         for output in &self.program.outputs {
             for item in &mut outputs {
                 item.push(bytemuck::pod_collect_to_vec(bytes.split_off(..4 * output.len()).unwrap_or_default()));

@@ -48,7 +48,13 @@ impl Gpu {
         }
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor::default()))
             .map_err(GpuError::from_cause)?;
-        Ok(Self { device, queue, name: info.name, pipelines: Mutex::default(), weights: Mutex::default() })
+        Ok(Self::on(device, queue))
+    }
+
+    /// Works on a device that is already open, and changes none of its settings or callbacks.
+    pub fn on(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let name = device.adapter_info().name;
+        Self { device, queue, name, pipelines: Mutex::default(), weights: Mutex::default() }
     }
 
     /// One device for all tests of a process, in any crate. With no adapter it says that they are skipped, or panics if
@@ -74,7 +80,9 @@ impl Gpu {
     pub(super) fn guarded<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
         let filters = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory];
         let scopes = filters.map(|filter| self.device.push_error_scope(filter));
-        let result = work();
+        // Some calls on a lost device panic, whatever the scopes.
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
+            .unwrap_or_else(|_| Err(GpuError("the device was lost".into())));
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         errors.first().map_or(result, |error| Err(GpuError::from_cause(error)))
     }

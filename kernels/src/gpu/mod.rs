@@ -7,5 +7,6 @@ mod batch;
 mod device;
 mod launch;
 
-pub use batch::Batch;
+pub use batch::{Advance, Batch};
 pub use device::{Gpu, GpuError};
+pub use wgpu;

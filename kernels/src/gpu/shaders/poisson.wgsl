@@ -18,12 +18,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let index = vec3u(node / (size * size), node / size % size, node % size);
-    let frequency = vec3f(index) - select(vec3f(f32(size)), vec3f(), index < vec3u(size / 2u));
-    let scaled = params.sigma * frequency / f32(size);
-    let factor = exp(-2.0 * dot(scaled, scaled)) / max(dot(frequency, frequency), 1.0);
-    var divergence = vec2f();
-    for (var axis = 0u; axis < 3u; axis++) {
-        divergence += frequency[axis] * spectrum[(3u * id.z + axis) * nodes + node];
-    }
-    output[id.z * nodes + node] = vec2f(divergence.y, -divergence.x) * factor;
+    let frequency = vec3f(min(index, size - index)) / f32(size);
+    let sines = sin(radians(180.0) * frequency);
+    let lowest = sin(radians(180.0) / f32(size));
+    let smoothing = exp(-2.0 * params.sigma * params.sigma * dot(frequency, frequency));
+    output[id.z * nodes + node] = spectrum[id.z * nodes + node] * -smoothing / max(dot(sines, sines), lowest * lowest);
 }

@@ -1,4 +1,4 @@
-// Adds each normal to its eight nodes. WGSL has only integer atomics, and they make the order irrelevant.
+// Adds up the divergence of the normals. WGSL has only integer atomics, and they make the order irrelevant.
 
 struct Params {
     points: u32,
@@ -22,11 +22,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let start = 6u * (id.z * params.points + index);
-    for (var number = 0u; number < 8u; number++) {
-        let corner = cube_corner(vec3f(points[start], points[start + 1u], points[start + 2u]), number);
-        for (var axis = 0u; axis < 3u; axis++) {
+    let point = vec3f(points[start], points[start + 1u], points[start + 2u]);
+    for (var axis = 0u; axis < 3u; axis++) {
+        var half = vec3f();
+        half[axis] = params.cube_spacing / 2.0;
+        let stride = vec3u(params.cube_size * params.cube_size, params.cube_size, 1u)[axis];
+        let along = (params.cube_size - 1u) * stride;
+        for (var number = 0u; number < 8u; number++) {
+            let corner = cube_corner(point - half, number);
             let amount = i32(points[start + 3u + axis] * corner.weight * SPLAT_UNIT);
-            atomicAdd(&output[(3u * id.z + axis) * cube_nodes() + corner.node], amount);
+            let next = (corner.node & ~along) | ((corner.node + stride) & along);
+            atomicAdd(&output[id.z * cube_nodes() + corner.node], amount);
+            atomicSub(&output[id.z * cube_nodes() + next], amount);
         }
     }
 }
