@@ -1,20 +1,15 @@
 //! A pack on a backend, with the threads that work for it.
 
 use crate::engine::Engine;
-use crate::finishing::Accepted;
-use crate::meshing::{self, Meshed};
-use crate::network::Recipe;
+use crate::jobs::Scheduler;
 use crate::request::within;
-use crate::{Error, Isa, Pack, Prop, Request, Result};
-use propsmith_kernels::cpu::{Cpu, Pool};
-use propsmith_kernels::noise::words;
-use std::time::Instant;
+use crate::{Cache, Error, Isa, Job, Pack, Prop, Request, Result};
+use propsmith_kernels::cpu::Pool;
+use std::sync::Arc;
+use std::time::Duration;
 
-/// A request is drawn at most this many times before the best draw is delivered, or an error.
-const MAX_DRAWS: u32 = 6;
 const MAX_THREADS: usize = 256;
-/// No network draws noise from this stream.
-const REDRAW_STREAM: u32 = u32::MAX;
+const MAX_QUEUE: usize = 1 << 20;
 
 /// Where the networks run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +19,7 @@ pub enum Backend {
     Cpu,
     /// Any adapter, even a software one. Props match the CPU's closely, but not bit for bit.
     Gpu,
-    /// A hardware GPU if there is one, and else the CPU.
+    /// A hardware GPU if there is one, and else the CPU. If the GPU fails, the CPU finishes its jobs and takes over.
     Auto,
 }
 
@@ -34,13 +29,14 @@ pub enum Backend {
 pub struct Options {
     backend: Backend,
     threads: usize,
+    queue: usize,
     isa: Isa,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-        Self { backend: Backend::default(), threads, isa: Isa::best() }
+        Self { backend: Backend::default(), threads, queue: 4096, isa: Isa::best() }
     }
 }
 
@@ -50,9 +46,15 @@ impl Options {
         Self { backend, ..self }
     }
 
-    /// How many threads the context starts, from 1 to 256. The default is one for each core.
+    /// How many threads the context starts, up to 256. The default is one for each core. With none, work is done in
+    /// [`Context::pump`] and in calls that wait.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
+    }
+
+    /// The most unfinished jobs that [`Context::submit`] allows, from 1 to 1,048,576. The default is 4,096.
+    pub fn queue(self, queue: usize) -> Self {
+        Self { queue, ..self }
     }
 
     /// Forces one of [`Isa::available`]. It changes the speed and never the result.
@@ -61,20 +63,11 @@ impl Options {
     }
 }
 
-/// Generates props. Any number of threads may share one. Dropping it joins its own threads.
+/// Makes props. Any number of threads may share one. Dropping it cancels its jobs and joins its threads.
 pub struct Context {
-    engine: Engine,
-    pool: Pool,
-}
-
-/// A request on its way to a prop.
-struct Job<'a> {
-    request: &'a Request,
-    class_index: usize,
-    recipe: Recipe,
-    /// The most complete prop so far, with the share of its area in its largest part.
-    best: Option<(f32, Result<Prop>)>,
-    failure: Option<Error>,
+    scheduler: Arc<Scheduler>,
+    pool: Option<Pool>,
+    queue: usize,
 }
 
 impl Context {
@@ -85,97 +78,99 @@ impl Context {
     }
 
     /// Any pack, on any backend.
-    pub fn with_pack(pack: Pack, Options { backend, threads, isa }: Options) -> Result<Self> {
-        within("threads", threads, 1..=MAX_THREADS)?;
-        let engine = Engine::new(pack, backend, Cpu { isa, threads })?;
-        Ok(Self { engine, pool: Pool::new(threads).map_err(|cause| Error::Threads(cause.into()))? })
+    pub fn with_pack(pack: Pack, options: Options) -> Result<Self> {
+        Self::start(pack, options, |engine| engine.on(options.backend))
+    }
+
+    /// Works on the host's own device, which must have WebGPU's default limits. Losing it is an error unless the
+    /// backend in `options` is [`Backend::Auto`].
+    #[cfg(feature = "gpu")]
+    pub fn with_device(
+        pack: Pack,
+        options: Options,
+        device: crate::wgpu::Device,
+        queue: crate::wgpu::Queue,
+    ) -> Result<Self> {
+        Self::start(pack, options, |engine| {
+            Ok(engine.with_gpu(propsmith_kernels::gpu::Gpu::on(device, queue), options.backend))
+        })
+    }
+
+    fn start(
+        pack: Pack,
+        Options { threads, queue, isa, .. }: Options,
+        open: impl FnOnce(Engine) -> Result<Engine>,
+    ) -> Result<Self> {
+        within("threads", threads, 0..=MAX_THREADS)?;
+        within("queue", queue, 1..=MAX_QUEUE)?;
+        let scheduler = Scheduler::new(open(Engine::new(pack, isa, threads))?, threads);
+        let pool =
+            (threads > 0).then(|| Pool::new(threads)).transpose().map_err(|cause| Error::Threads(cause.into()))?;
+        Ok(Self { scheduler, pool, queue })
+    }
+
+    /// Keeps finished props on disk, and answers equal requests from there. A context keeps its first cache.
+    #[must_use]
+    pub fn with_cache(self, cache: Cache) -> Self {
+        self.scheduler.engine.cache.get_or_init(|| cache);
+        self
     }
 
     /// The pack that it generates from.
     pub fn pack(&self) -> &Pack {
-        &self.engine.pack
+        &self.scheduler.engine.pack
     }
 
     /// The name of the GPU in use, or `None` on the CPU.
     pub fn adapter(&self) -> Option<&str> {
-        self.engine.adapter()
+        self.scheduler.engine.adapter()
     }
 
-    /// Says whether a request names a class of the pack and has its options in range, without generating anything.
+    /// Says whether a request suits the pack and has its options in range, without making anything.
     pub fn check(&self, request: &Request) -> Result<()> {
-        self.job(request).map(drop)
+        request.check(self.pack())
     }
 
-    /// Generates one prop.
+    /// Makes one prop, and blocks until it is done.
     pub fn generate(&self, request: &Request) -> Result<Prop> {
-        self.generate_many(std::slice::from_ref(request)).swap_remove(0)
+        self.enqueue(request, 0, usize::MAX)?.wait()
     }
 
-    /// Generates many props faster than one by one. Each is the prop that [`Context::generate`] would give.
+    /// Makes many props faster than one by one. Each is the prop that [`Context::generate`] would give.
     pub fn generate_many(&self, requests: &[Request]) -> Vec<Result<Prop>> {
-        self.pool.run(|| {
-            let mut jobs: Vec<Result<Job>> = requests.iter().map(|request| self.job(request)).collect();
-            for draw in 0..MAX_DRAWS {
-                let mut pending: Vec<&mut Job> = jobs.iter_mut().flatten().filter(|job| job.is_pending()).collect();
-                while let Some(recipe) = pending.first().map(|job| job.recipe) {
-                    let mut alike: Vec<&mut Job> = pending.extract_if(.., |job| job.recipe == recipe).collect();
-                    self.draw(recipe, &mut alike, draw);
-                }
-            }
-            jobs.into_iter().map(|job| job?.finish()).collect()
-        })
+        let jobs: Vec<_> = requests.iter().map(|request| self.enqueue(request, 0, usize::MAX)).collect();
+        jobs.into_iter().map(|job| job?.wait()).collect()
     }
 
-    fn job<'a>(&self, request: &'a Request) -> Result<Job<'a>> {
-        let class_index = self.pack().class_index(&request.class)?;
-        request.check()?;
-        let symmetric = self.pack().classes()[class_index].symmetric;
-        let recipe = Recipe { symmetric, sampler: request.sampler, steps: request.step_count() };
-        Ok(Job { request, class_index, recipe, best: None, failure: None })
+    /// Starts a prop in the background, and never blocks. Higher priorities run first; blocking calls have priority 0.
+    /// A request that [`Context::check`] refuses is an error here, and so is a full queue.
+    pub fn submit(&self, request: &Request, priority: i32) -> Result<Job> {
+        self.enqueue(request, priority, self.queue)
     }
 
-    fn draw(&self, recipe: Recipe, jobs: &mut [&mut Job], draw: u32) {
-        let inputs: Vec<_> = jobs.iter().map(|job| Recipe::inputs(job.seed(draw), job.class_index)).collect();
-        let drawn = self.engine.run(recipe, &inputs, |index, cpu, decoded| {
-            let Job { request, class_index, .. } = *jobs[index];
-            let Meshed { raw, wholeness } = meshing::mesh(cpu, decoded)?;
-            let metres = request.size.unwrap_or(self.pack().classes()[class_index].metres);
-            let started = Instant::now();
-            let finished = Accepted::new(&raw)?.finish(request, metres);
-            let prop = |finished| Prop::new(self.pack(), request, draw, finished, decoded, started.elapsed());
-            Some((wholeness, finished.map(prop)))
-        });
-        match drawn {
-            Ok(props) => {
-                for (job, drawn) in jobs.iter_mut().zip(props) {
-                    if drawn.as_ref().map(|(wholeness, _)| wholeness)
-                        > job.best.as_ref().map(|(wholeness, _)| wholeness)
-                    {
-                        job.best = drawn;
-                    }
-                }
-            }
-            Err(error) => jobs.iter_mut().for_each(|job| job.failure = Some(error.clone())),
+    fn enqueue(&self, request: &Request, priority: i32, capacity: usize) -> Result<Job> {
+        self.check(request)?;
+        self.scheduler.submit(self.pool.as_ref(), request.clone(), priority, capacity)
+    }
+
+    /// In a context without threads, works on this thread for about `budget`. Returns [`Context::pending`].
+    pub fn pump(&self, budget: Duration) -> usize {
+        if self.pool.is_none() {
+            self.scheduler.pump(budget);
         }
+        self.pending()
+    }
+
+    /// How many jobs are queued or at work. A cancelled one counts until its work has stopped.
+    pub fn pending(&self) -> usize {
+        self.scheduler.pending()
     }
 }
 
-impl Job<'_> {
-    fn is_pending(&self) -> bool {
-        self.failure.is_none() && self.best.as_ref().is_none_or(|(wholeness, _)| *wholeness < meshing::ONE_PIECE)
-    }
-
-    fn seed(&self, draw: u32) -> u64 {
-        let [low, high, ..] = words(self.request.seed, REDRAW_STREAM, draw);
-        if draw == 0 { self.request.seed } else { u64::from(high) << 32 | u64::from(low) }
-    }
-
-    fn finish(self) -> Result<Prop> {
-        let Request { ref class, seed, .. } = *self.request;
-        match (self.failure, self.best) {
-            (Some(failure), _) => Err(failure),
-            (None, Some((_, prop))) => prop,
-            (None, None) => Err(Error::NoSoundDraw { class: class.clone(), seed }),
-        }
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.scheduler.close();
+        self.pool = None;
+        self.scheduler.cancel_all();
     }
 }

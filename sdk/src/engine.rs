@@ -1,13 +1,18 @@
-//! Runs programs on a context's backend, keeping the memory of recent ones.
+//! A pack on a backend, with the programs and memory of recent recipes.
 
-use crate::network::{Decoded, Recipe};
-use crate::{Backend, Error, Pack, Result};
+use crate::jobs::{Cache, lock};
+use crate::network::Recipe;
+use crate::{Backend, Error, Isa, Pack, Result};
 use propsmith_kernels::Program;
-use propsmith_kernels::cpu::{Cpu, Workspace};
+use propsmith_kernels::cpu::Workspace;
 #[cfg(feature = "gpu")]
 use propsmith_kernels::gpu::{Batch, Gpu, GpuError};
-use rayon::prelude::*;
-use std::sync::{Arc, Mutex, PoisonError};
+#[cfg(feature = "gpu")]
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+
+/// A program that needs more memory for one item gives it back after each run.
+const LARGEST_KEPT: usize = 24 << 20;
 
 /// Things made for a recipe that are not in use. The oldest make room for new ones.
 struct Shelf<T> {
@@ -21,13 +26,13 @@ impl<T> Shelf<T> {
     }
 
     fn take(&self, recipe: Recipe) -> Option<T> {
-        let mut items = self.items.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut items = lock(&self.items);
         let index = items.iter().rposition(|(made_for, _)| *made_for == recipe)?;
         Some(items.remove(index).1)
     }
 
     fn put(&self, recipe: Recipe, item: T) {
-        let mut items = self.items.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut items = lock(&self.items);
         if items.len() == self.capacity {
             items.remove(0);
         }
@@ -35,48 +40,36 @@ impl<T> Shelf<T> {
     }
 }
 
+#[cfg(feature = "gpu")]
+pub struct Accelerator {
+    gpu: Arc<Gpu>,
+    batches: Shelf<Batch>,
+    /// Whether the CPU may take over, and whether it has.
+    optional: bool,
+    abandoned: AtomicBool,
+}
+
 pub struct Engine {
     pub pack: Pack,
-    pub cpu: Cpu,
+    pub isa: Isa,
+    pub cache: OnceLock<Cache>,
     programs: Shelf<Arc<Program>>,
     workspaces: Shelf<Workspace>,
     #[cfg(feature = "gpu")]
-    gpu: Option<(Arc<Gpu>, Shelf<Batch>)>,
-}
-
-#[cfg(feature = "gpu")]
-impl From<GpuError> for Error {
-    fn from(error: GpuError) -> Self {
-        Self::Gpu(error.to_string())
-    }
+    accelerator: Option<Accelerator>,
 }
 
 impl Engine {
-    pub fn new(pack: Pack, backend: Backend, cpu: Cpu) -> Result<Self> {
-        if backend == Backend::Gpu && !cfg!(feature = "gpu") {
-            return Err(Error::Gpu("this build lacks the `gpu` feature".into()));
-        }
-        Ok(Self {
+    pub fn new(pack: Pack, isa: Isa, threads: usize) -> Self {
+        Self {
             pack,
-            cpu,
-            programs: Shelf::new(8),
-            workspaces: Shelf::new(2 * cpu.threads),
+            isa,
+            cache: OnceLock::new(),
+            programs: Shelf::new(16),
+            workspaces: Shelf::new(2 * threads + 4),
             #[cfg(feature = "gpu")]
-            gpu: match backend {
-                Backend::Cpu => None,
-                Backend::Auto => Gpu::open(false).ok(),
-                Backend::Gpu => Some(Gpu::open(true)?),
-            }
-            .map(|gpu| (Arc::new(gpu), Shelf::new(2))),
-        })
-    }
-
-    pub fn adapter(&self) -> Option<&str> {
-        #[cfg(feature = "gpu")]
-        if let Some((gpu, _)) = &self.gpu {
-            return Some(gpu.name());
+            accelerator: None,
         }
-        None
     }
 
     fn program(&self, recipe: Recipe) -> Result<Arc<Program>> {
@@ -85,37 +78,84 @@ impl Engine {
         Ok(program)
     }
 
-    /// Runs a recipe on each item's inputs, and hands the outputs to `finish` with the item's index.
-    pub fn run<T: Send>(
-        &self,
-        recipe: Recipe,
-        items: &[[u32; 3]],
-        finish: impl Fn(usize, Cpu, &Decoded) -> T + Sync,
-    ) -> Result<Vec<T>> {
-        let program = self.program(recipe)?;
-        // Whole props divide among threads better than single kernels do.
-        let cpu = Cpu { threads: (self.cpu.threads / items.len()).max(1), ..self.cpu };
-        #[cfg(feature = "gpu")]
-        if let Some((gpu, batches)) = &self.gpu {
-            let wanted = items.len().min(Batch::limit(&program));
-            let kept = batches.take(recipe).filter(|batch| batch.capacity() >= wanted);
-            let mut batch = kept.map_or_else(|| Batch::new(gpu.clone(), program, wanted), Ok)?;
-            let mut finished = Vec::with_capacity(items.len());
-            for items in items.chunks(batch.capacity()) {
-                let first = finished.len();
-                finished.par_extend(batch.run(items)?.par_iter().enumerate().map(|(index, outputs)| {
-                    finish(first + index, cpu, &recipe.decoded(&outputs.iter().map(Vec::as_slice).collect::<Vec<_>>()))
-                }));
-            }
-            batches.put(recipe, batch);
-            return Ok(finished);
-        }
-        let finished = items.par_iter().with_max_len(1).enumerate().map(|(index, inputs)| {
-            let mut workspace = self.workspaces.take(recipe).unwrap_or_else(|| Workspace::new(program.clone()));
-            let finished = finish(index, cpu, &recipe.decoded(&workspace.run(cpu, inputs)));
+    fn is_worth_keeping(&self, recipe: Recipe) -> bool {
+        self.program(recipe).is_ok_and(|program| program.bytes_per_item() <= LARGEST_KEPT)
+    }
+
+    pub fn take_workspace(&self, recipe: Recipe) -> Result<Workspace> {
+        self.workspaces.take(recipe).map_or_else(|| self.program(recipe).map(Workspace::new), Ok)
+    }
+
+    pub fn keep_workspace(&self, recipe: Recipe, workspace: Workspace) {
+        if self.is_worth_keeping(recipe) {
             self.workspaces.put(recipe, workspace);
-            finished
-        });
-        Ok(finished.collect())
+        }
+    }
+}
+
+#[cfg(not(feature = "gpu"))]
+impl Engine {
+    pub fn on(self, backend: Backend) -> Result<Self> {
+        if backend == Backend::Gpu { Err(Error::Gpu("this build lacks the `gpu` feature".into())) } else { Ok(self) }
+    }
+
+    pub fn adapter(&self) -> Option<&str> {
+        None
+    }
+}
+
+#[cfg(feature = "gpu")]
+impl Engine {
+    pub fn on(self, backend: Backend) -> Result<Self> {
+        let gpu = match backend {
+            Backend::Cpu => None,
+            Backend::Auto => Gpu::open(false).ok(),
+            Backend::Gpu => Some(Gpu::open(true)?),
+        };
+        Ok(gpu.into_iter().fold(self, |engine, gpu| engine.with_gpu(gpu, backend)))
+    }
+
+    pub fn with_gpu(self, gpu: Gpu, backend: Backend) -> Self {
+        let (batches, optional) = (Shelf::new(4), backend == Backend::Auto);
+        Self { accelerator: Some(Accelerator { gpu: gpu.into(), batches, optional, abandoned: false.into() }), ..self }
+    }
+
+    pub fn accelerator(&self) -> Option<&Accelerator> {
+        self.accelerator.as_ref().filter(|accelerator| !accelerator.abandoned.load(Relaxed))
+    }
+
+    pub fn adapter(&self) -> Option<&str> {
+        self.accelerator().map(|accelerator| accelerator.gpu.name())
+    }
+
+    /// A batch with room for `items`, or for as many as its memory allows.
+    pub fn take_batch(&self, recipe: Recipe, items: usize) -> Result<Batch> {
+        let Accelerator { gpu, batches, .. } = self.accelerator().ok_or(Error::Gpu("the device was lost".into()))?;
+        let program = self.program(recipe)?;
+        let wanted = items.next_power_of_two().min(Batch::limit(&program));
+        let kept = batches.take(recipe).filter(|batch| batch.capacity() >= wanted);
+        Ok(kept.map_or_else(|| Batch::new(gpu.clone(), program, wanted), Ok)?)
+    }
+
+    pub fn keep_batch(&self, recipe: Recipe, batch: Batch) {
+        if let Some(accelerator) = self.accelerator().filter(|_| self.is_worth_keeping(recipe)) {
+            accelerator.batches.put(recipe, batch);
+        }
+    }
+}
+
+#[cfg(feature = "gpu")]
+impl Accelerator {
+    /// After a failure: hands all work to the CPU from now on, if that is allowed.
+    pub fn give_up(&self) -> bool {
+        self.abandoned.store(self.optional, Relaxed);
+        self.optional
+    }
+}
+
+#[cfg(feature = "gpu")]
+impl From<GpuError> for Error {
+    fn from(error: GpuError) -> Self {
+        Self::Gpu(error.to_string())
     }
 }

@@ -21,9 +21,48 @@ pub enum Error {
     /// An option is outside its range.
     #[error("{0}")]
     InvalidOption(String),
+    /// A mesh, point cloud, prop file or latent cannot be used.
+    #[error("{0}")]
+    InvalidInput(String),
     /// The bytes are not a pack that this release can use.
     #[error("invalid pack: {0}")]
     InvalidPack(String),
+    /// Latent bytes, or a prop in memory, come from another pack.
+    #[error("the prop was made with pack {made_with:?}, not with this one, {pack}; open it from its prop file")]
+    OtherPack {
+        /// The id of the prop's pack.
+        made_with: String,
+        /// The id of the context's.
+        pack: String,
+    },
+    /// The pack cannot represent a mesh.
+    #[error("the pack cannot represent this mesh: its fit score is {score:.3}, and must be at least {lowest}")]
+    PoorFit {
+        /// See [`crate::Prop::fit_score`].
+        score: f32,
+        /// The least that is accepted.
+        lowest: f32,
+    },
+    /// The job was cancelled, or its context was dropped.
+    #[error("the job was cancelled")]
+    Cancelled,
+    /// The context has as many unfinished jobs as it may.
+    #[error("the queue is full with {capacity} jobs; submit again when some have ended")]
+    QueueFull {
+        /// See [`crate::Options::queue`].
+        capacity: usize,
+    },
+    /// A bug in Propsmith. Only this job is lost.
+    #[error("internal error: {0}")]
+    Internal(String),
+    /// A file could not be read, or what it holds cannot be used.
+    #[error("cannot read {path:?}: {cause}")]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What was wrong.
+        cause: String,
+    },
     /// The GPU is missing or failed.
     #[error("cannot use the GPU: {0}")]
     Gpu(String),

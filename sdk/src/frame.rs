@@ -1,7 +1,7 @@
 //! Each engine's axes, handedness, winding and units.
 
-use crate::Model;
 use crate::geometry::Bounds;
+use crate::{Lod, Model, Up};
 use glam::{Mat3, Vec3, Vec4};
 
 /// A convention for raw arrays. Files are always in glTF's, which engines convert themselves.
@@ -31,11 +31,22 @@ impl Model {
             Frame::Godot => ([Vec3::X, Vec3::Y, Vec3::Z], 1.0, true),
             Frame::Bevy => ([Vec3::NEG_X, Vec3::Y, Vec3::NEG_Z], 1.0, false),
         };
-        let axes = Mat3::from_cols(images[0], images[1], images[2]);
+        let mut model = self.clone().transformed(Mat3::from_cols(images[0], images[1], images[2]), units, reverse);
+        for Lod { mesh, .. } in model.lods.iter_mut().filter(|_| frame == Frame::Unity) {
+            mesh.uvs.iter_mut().chain(&mut mesh.lightmap_uvs).for_each(|[_, v]| *v = 1.0 - *v);
+        }
+        model
+    }
+
+    pub(crate) fn with_up(self, up: Up) -> Self {
+        if up == Up::Y { self } else { self.transformed(up.axes(), 1.0, false) }
+    }
+
+    fn transformed(self, axes: Mat3, units: f32, reverse: bool) -> Self {
         let place = |point: &mut [f32; 3]| *point = (axes * Vec3::from(*point) * units).into();
         let wind = |indices: &mut [u32]| indices.chunks_exact_mut(3).filter(|_| reverse).for_each(|t| t.swap(1, 2));
 
-        let mut model = self.clone();
+        let mut model = self;
         for lod in &mut model.lods {
             let mesh = &mut lod.mesh;
             lod.error *= units;
@@ -45,9 +56,6 @@ impl Model {
             for tangent in &mut mesh.tangents {
                 *tangent = (axes * Vec4::from(*tangent).truncate()).extend(tangent[3] * axes.determinant()).into();
             }
-            if frame == Frame::Unity {
-                mesh.uvs.iter_mut().chain(&mut mesh.lightmap_uvs).for_each(|[_, v]| *v = 1.0 - *v);
-            }
             wind(&mut mesh.indices);
         }
         for hull in &mut model.hulls {
@@ -56,6 +64,6 @@ impl Model {
         }
         model.bounds.iter_mut().chain([&mut model.centre_of_mass]).for_each(place);
         let Bounds { min, max } = Bounds::of(model.bounds.map(Vec3::from));
-        Self { bounds: [min.into(), max.into()], volume: self.volume * units * units * units, ..model }
+        Self { bounds: [min.into(), max.into()], volume: model.volume * units * units * units, ..model }
     }
 }

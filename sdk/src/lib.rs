@@ -16,25 +16,38 @@
 #![forbid(unsafe_code)]
 
 mod context;
+mod control;
 mod engine;
 mod error;
 mod export;
 mod finishing;
 mod frame;
 pub mod geometry;
+mod import;
+mod input;
+mod jobs;
 mod meshing;
 mod model;
 mod network;
 mod pack;
+mod placement;
 mod prop;
+mod reconstruct;
+mod record;
 mod request;
 
 pub use context::{Backend, Context, Options};
 pub use error::{Error, Result};
 pub use export::{Export, Format, write_atomically};
 pub use frame::Frame;
+#[cfg(feature = "import")]
+pub use import::is_mesh_file;
+pub use input::{MAX_ELEMENTS, PointCloud, SourceMesh, Up};
+pub use jobs::{Cache, Job, Status};
 pub use model::{Collider, Hull, Lod, Mesh, Model};
 pub use pack::{Class, Pack};
 pub use prop::Prop;
 pub use propsmith_kernels::cpu::Isa;
-pub use request::{Request, Sampler};
+#[cfg(feature = "gpu")]
+pub use propsmith_kernels::gpu::wgpu;
+pub use request::{Edit, Part, Quality, Regenerate, Request, Sampler, Settings};

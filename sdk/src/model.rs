@@ -1,10 +1,10 @@
 //! The arrays that an engine takes.
 
 use crate::geometry::TriangleMesh;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Which collider a prop gets. Each is one or more [`Hull`]s.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Collider {
@@ -21,7 +21,7 @@ pub enum Collider {
 
 /// A prop's geometry. Unless [`Model::in_frame`] made it, it is in metres, right-handed, with +Y up, the front at +Z,
 /// triangles counter-clockwise from outside, and the pivot on the ground.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Model {
     /// The levels of detail, finest first. There is always one.
@@ -39,7 +39,7 @@ pub struct Model {
 }
 
 /// One level of detail.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Lod {
     /// A sound mesh.
@@ -49,7 +49,7 @@ pub struct Lod {
 }
 
 /// Vertices are split at creases and at colour borders, and ordered for the vertex cache.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Mesh {
     /// Where each vertex is.
@@ -69,7 +69,7 @@ pub struct Mesh {
 }
 
 /// A closed, convex mesh of at most 255 triangles.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Hull {
     /// Where each vertex is.

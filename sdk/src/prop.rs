@@ -1,84 +1,92 @@
 //! A finished prop.
 
-use crate::finishing::Placement;
-use crate::network::Decoded;
-use crate::{Export, Format, Mesh, Model, Pack, Request, Result, export};
-use glam::Vec3;
+use crate::geometry::Bounds;
+use crate::record::Record;
+use crate::{Export, Format, Mesh, Model, Result, Settings, export};
+use serde::{Deserialize, Serialize};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-/// A generated prop.
+/// A generated prop. Clones share their data.
 #[derive(Clone, Debug)]
-pub struct Prop {
-    model: Model,
-    control_points: Vec<[f32; 3]>,
-    redraws: u32,
-    finishing_time: Duration,
-    pub(crate) request: Request,
-    pub(crate) pack_id: String,
-    pub(crate) latent: Latent,
+pub struct Prop(pub(crate) Arc<Contents>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Contents {
+    pub record: Record,
+    pub outcome: Outcome,
 }
 
-/// What the mesh was decoded from, in the networks' own frame.
-#[derive(Clone, Debug)]
-pub(crate) struct Latent {
-    pub halves: usize,
-    pub positions: Vec<f32>,
-    pub features: Vec<f32>,
-    pub placement: Placement,
+/// What came of a record.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Outcome {
+    pub model: Model,
+    pub control_points: Vec<[f32; 3]>,
+    pub origin: [f64; 3],
+    /// In the networks' frame.
+    pub bounds: Bounds,
+    /// The share of the area in the largest part.
+    pub wholeness: f32,
+    pub reencoded: bool,
+    pub finishing_time: Duration,
 }
 
 impl Prop {
-    pub(crate) fn new(
-        pack: &Pack,
-        request: &Request,
-        redraws: u32,
-        (model, placement): (Model, Placement),
-        decoded: &Decoded,
-        finishing_time: Duration,
-    ) -> Self {
-        let points: &[Vec3] = bytemuck::cast_slice(decoded.control);
-        let (right, left) = if decoded.symmetric { (points, points) } else { points.split_at(points.len() / 2) };
-        let both = right.iter().copied().chain(left.iter().map(|point| point.with_x(-point.x)));
-        let halves = if decoded.symmetric { 1 } else { 2 };
-        Self {
-            model,
-            control_points: both.map(|point| placement.apply(point).into()).collect(),
-            redraws,
-            finishing_time,
-            request: request.clone(),
-            pack_id: pack.id().into(),
-            latent: Latent { halves, positions: decoded.control.into(), features: decoded.features.into(), placement },
-        }
-    }
-
     /// The finest level of detail.
     pub fn mesh(&self) -> &Mesh {
-        &self.model.lods[0].mesh
+        &self.model().lods[0].mesh
     }
 
     /// Every level, the palette, the collider and the mass properties.
     pub fn model(&self) -> &Model {
-        &self.model
+        &self.0.outcome.model
     }
 
     /// The sparse points that the prop was generated from, in the mesh's frame: those of the +X half, then the rest.
+    /// In a symmetric prop, point `i` mirrors point `i + len / 2`. A reconstruction has none.
     pub fn control_points(&self) -> &[[f32; 3]] {
-        &self.control_points
+        &self.0.outcome.control_points
+    }
+
+    /// Its class, seed and options. Requests that start from this prop inherit them.
+    pub fn settings(&self) -> &Settings {
+        &self.0.record.request
+    }
+
+    /// Where its arrays are measured from: zero, unless it comes from geometry far from the origin. Files include it.
+    /// See [`crate::SourceMesh::origin`].
+    pub fn origin(&self) -> [f64; 3] {
+        self.0.outcome.origin
+    }
+
+    /// For an encoded mesh, how much of it the prop captures, from 0 to 1: the F-score at 2% of the longest side.
+    pub fn fit_score(&self) -> Option<f32> {
+        self.0.record.fit_score
+    }
+
+    /// Whether it was opened from a file of another pack, and so was encoded anew from that file's mesh.
+    pub fn reencoded(&self) -> bool {
+        self.0.outcome.reencoded
     }
 
     /// How many broken draws were thrown away before this one.
     pub fn redraws(&self) -> u32 {
-        self.redraws
+        self.0.record.redraws
     }
 
     /// How long simplifying, LODs, attributes and the collider took, for weighing what those options cost.
     pub fn finishing_time(&self) -> Duration {
-        self.finishing_time
+        self.0.outcome.finishing_time
     }
 
     pub(crate) fn name(&self) -> String {
-        format!("{}-{}", self.request.class, self.request.seed)
+        format!("{}-{}", self.settings().class, self.settings().seed)
+    }
+
+    /// A few kilobytes from which [`crate::Request::from_latent`] makes this prop again, given the same pack.
+    pub fn latent_bytes(&self) -> Result<Vec<u8>> {
+        self.0.record.to_bytes()
     }
 
     /// The prop as a binary glTF file that needs no extension.
@@ -95,5 +103,20 @@ impl Prop {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         export::write_atomically(path, &self.export(Export::default().format(Format::of(path)?))?)
+    }
+
+    pub(crate) fn changed(mut self, change: impl FnOnce(&mut Contents)) -> Self {
+        change(Arc::make_mut(&mut self.0));
+        self
+    }
+
+    /// For the cache. Only the same release can read it.
+    pub(crate) fn packed(&self) -> Vec<u8> {
+        postcard::to_allocvec(&(self.0.record.to_text(), &self.0.outcome)).expect("every length is known")
+    }
+
+    pub(crate) fn unpacked(bytes: &[u8]) -> Option<Self> {
+        let (record, outcome): (&str, _) = postcard::from_bytes(bytes).ok()?;
+        Some(Self(Contents { record: serde_json::from_str(record).ok()?, outcome }.into()))
     }
 }

@@ -6,10 +6,9 @@ use super::palette_png::palette_png;
 use crate::geometry::Bounds;
 use crate::{Mesh, Prop};
 use base64::prelude::*;
+use glam::DVec3;
 use serde_json::{Value, json};
 
-/// The version of the `extras.propsmith` object.
-const FORMAT: u32 = 1;
 const NEAREST: u32 = 9728;
 const CLAMP_TO_EDGE: u32 = 33071;
 /// A level is shown while its error covers about one pixel of a screen this tall.
@@ -43,6 +42,10 @@ fn document(prop: &Prop, export: Export) -> (Value, Vec<u8>) {
         nodes.push(json!({ "name": if level == 0 { name } else { name + "-noimp" }, "mesh": level }));
         if let Some(Lattice { origin, step }) = lattice {
             (nodes[level]["translation"], nodes[level]["scale"]) = (short(origin.as_ref()), short(&[step; 3]));
+        }
+        if prop.origin() != [0.0; 3] {
+            let corner = lattice.map_or(DVec3::ZERO, |lattice| lattice.origin.as_dvec3());
+            nodes[level]["translation"] = json!(DVec3::from(prop.origin()) + corner);
         }
     }
     for (number, hull) in model.hulls.iter().enumerate() {
@@ -127,29 +130,15 @@ fn in_strip_order(mesh: &Mesh) -> Mesh {
 
 /// How the prop was made, and what glTF has no place for. `docs/formats.md` describes it.
 fn record(prop: &Prop) -> Value {
-    let (model, latent) = (prop.model(), &prop.latent);
-    let mut request = json!(prop.request);
-    // As a number, a large seed would lose digits in any tool that reads JSON numbers as doubles.
-    request["seed"] = prop.request.seed.to_string().into();
-    request["steps"] = prop.request.step_count().into();
-    json!({
-        "format": FORMAT,
-        "pack": prop.pack_id,
-        "request": request,
-        "redraws": prop.redraws(),
-        "lod_errors": short(&model.lods.iter().map(|lod| lod.error).collect::<Vec<_>>()),
-        "hulls": (model.lods.len()..).take(model.hulls.len()).collect::<Vec<_>>(),
-        "volume": short(&[model.volume])[0],
-        "centre_of_mass": short(&model.centre_of_mass),
-        "control_points": prop.control_points().iter().map(|point| short(point)).collect::<Vec<_>>(),
-        "latent": {
-            "halves": latent.halves,
-            "positions": short(&latent.positions),
-            "features": short(&latent.features),
-            "pivot": short(latent.placement.pivot.as_ref()),
-            "scale": short(&[latent.placement.scale])[0],
-        },
-    })
+    let model = prop.model();
+    // By way of text, which keeps each `f32` short.
+    let mut record: Value = serde_json::from_str(&prop.0.record.to_text()).expect("a record is JSON");
+    record["lod_errors"] = short(&model.lods.iter().map(|lod| lod.error).collect::<Vec<_>>());
+    record["hulls"] = (model.lods.len()..).take(model.hulls.len()).collect();
+    record["volume"] = short(&[model.volume])[0].take();
+    record["centre_of_mass"] = short(&model.centre_of_mass);
+    record["control_points"] = prop.control_points().iter().map(|point| short(point)).collect();
+    record
 }
 
 /// Each value with the fewest digits that read back as the same `f32`. A JSON value would widen it to seventeen.

@@ -3,7 +3,7 @@
 mod buffer;
 mod gltf;
 mod obj;
-mod palette_png;
+pub(crate) mod palette_png;
 mod ply;
 
 use crate::{Error, Prop, Result};
@@ -84,6 +84,13 @@ pub fn glb(prop: &Prop) -> Vec<u8> {
     gltf::binary(prop, Export::default())
 }
 
+/// How the name of a file starts while it is being written.
+const PARTIAL: &str = ".propsmith-partial-";
+
+pub fn is_partial(name: &std::ffi::OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(PARTIAL.as_bytes())
+}
+
 /// Writes a file in one step: a reader, or a failure, finds the old file or the new one and never a part of either.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> std::io::Result<()> {
@@ -91,7 +98,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
         let folder = target.parent().unwrap_or(Path::new("."));
         // A file that we create ourselves gets the usual permissions, where a temporary one would be private.
-        let mut file = tempfile::Builder::new().make_in(folder, |partial| std::fs::File::create_new(partial))?;
+        let mut file =
+            tempfile::Builder::new().prefix(PARTIAL).make_in(folder, |partial| std::fs::File::create_new(partial))?;
         file.write_all(bytes)?;
         file.persist(&target)?;
         Ok(())

@@ -6,7 +6,11 @@ pub fn obj(prop: &Prop) -> Vec<u8> {
     let mesh = prop.mesh();
     // OBJ has no quoting: a space would end the name and # would start a comment.
     let mut lines = vec![format!("o {}", prop.name().replace(|c: char| !c.is_alphanumeric() && c != '-', "_"))];
-    lines.extend(mesh.positions.iter().zip(&mesh.uvs).map(|([x, y, z], &uv)| {
+    lines.extend(mesh.positions.iter().zip(&mesh.uvs).map(|(position, &uv)| {
+        let [x, y, z] = std::array::from_fn(|axis| match prop.origin()[axis] {
+            0.0 => position[axis].to_string(),
+            origin => (origin + f64::from(position[axis])).to_string(),
+        });
         let [red, green, blue] = prop.model().colour(uv).map(|channel| f32::from(channel) / 255.0);
         format!("v {x} {y} {z} {red:.4} {green:.4} {blue:.4}")
     }));

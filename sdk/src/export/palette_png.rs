@@ -27,3 +27,12 @@ pub fn palette_png(palette: &[Colour]) -> Vec<u8> {
     }
     png
 }
+
+/// The colours of a file that [`palette_png`] wrote.
+#[cfg(not(feature = "import"))]
+pub fn read_palette_png(png: &[u8]) -> Option<Vec<Colour>> {
+    const FIRST_PIXEL: usize = 49;
+    let pixels = png.get(FIRST_PIXEL..)?.as_chunks().0.iter().step_by(SWATCH);
+    let palette: Vec<Colour> = pixels.take(crate::finishing::PALETTE_SIZE).copied().collect();
+    (palette_png(&palette) == png).then_some(palette)
+}

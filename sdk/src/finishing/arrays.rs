@@ -1,8 +1,9 @@
 //! A level's vertex and index arrays, in the order that a GPU draws fastest.
 
-use super::{PALETTE_SIZE, Placement};
+use super::PALETTE_SIZE;
 use crate::geometry::{Colour, TriangleMesh, corner_normals};
-use crate::{Error, Mesh, Request, Result};
+use crate::placement::Placement;
+use crate::{Error, Mesh, Result, Settings};
 use glam::{Vec2, Vec3};
 use optimesh::{overdrawoptimizer, vcacheoptimizer};
 use std::collections::HashMap;
@@ -44,8 +45,8 @@ struct Vertex {
     entry: u32,
 }
 
-pub fn arrays(surface: &TriangleMesh, placement: Placement, palette: &Palette, request: &Request) -> Result<Mesh> {
-    let lightmap = if request.lightmap_uvs { unwrap(surface)? } else { vec![Vec2::ZERO; 3 * surface.triangles.len()] };
+pub fn arrays(surface: &TriangleMesh, placement: Placement, palette: &Palette, settings: &Settings) -> Result<Mesh> {
+    let lightmap = if settings.lightmap_uvs { unwrap(surface)? } else { vec![Vec2::ZERO; 3 * surface.triangles.len()] };
     let (mut vertices, mut numbers, mut indices) = (Vec::new(), HashMap::new(), Vec::new());
     for (face, normals) in corner_normals(surface).into_iter().enumerate() {
         let entry = palette.entries.iter().position(|entry| *entry == surface.colours[face]).unwrap_or(0) as u32;
@@ -65,12 +66,12 @@ pub fn arrays(surface: &TriangleMesh, placement: Placement, palette: &Palette, r
 
     let mut mesh = Mesh { indices, ..Mesh::default() };
     for Vertex { position, normal, lightmap, entry } in vertices {
-        mesh.positions.push(placement.apply(position).into());
+        mesh.positions.push(placement.place(position).into());
         mesh.normals.push(normal.into());
         mesh.colours.push(palette.linear[entry as usize]);
         mesh.uvs.push([(entry as f32 + 0.5) / PALETTE_SIZE as f32, 0.5]);
-        mesh.lightmap_uvs.extend(request.lightmap_uvs.then_some(lightmap.to_array()));
-        mesh.tangents.extend(request.tangents.then(|| tangent(normal)));
+        mesh.lightmap_uvs.extend(settings.lightmap_uvs.then_some(lightmap.to_array()));
+        mesh.tangents.extend(settings.tangents.then(|| tangent(normal)));
     }
     mesh.order_for_fetching();
     Ok(mesh)

@@ -3,6 +3,7 @@
 
 use super::{hull, mass};
 use crate::geometry::{Bounds, TriangleMesh};
+use crate::jobs::pause;
 use glam::{USizeVec3, Vec2, Vec3, Vec3Swizzles};
 
 const MAX_HULLS: usize = 24;
@@ -23,14 +24,15 @@ struct Piece {
     air: f32,
 }
 
-pub fn decompose(mesh: &TriangleMesh) -> Vec<TriangleMesh> {
+pub async fn decompose(mesh: &TriangleMesh) -> Vec<TriangleMesh> {
     let solid = Solid { mesh, bounds: mesh.bounds() };
-    let voxels = solid.voxels();
+    let voxels = solid.voxels().await;
     if voxels.is_empty() {
         return hull::around(&mesh.positions).into_iter().collect();
     }
     let mut pieces = vec![solid.piece(voxels)];
     while let Some(worst) = (0..pieces.len()).max_by(|&a, &b| pieces[a].air.total_cmp(&pieces[b].air)) {
+        pause().await;
         if pieces.len() == MAX_HULLS || pieces[worst].air <= TOLERATED_AIR {
             break;
         }
@@ -80,9 +82,12 @@ impl Solid<'_> {
         (0..self.mesh.triangles.len()).filter_map(crossing).collect()
     }
 
-    fn voxels(&self) -> Vec<USizeVec3> {
+    async fn voxels(&self) -> Vec<USizeVec3> {
         let mut voxels = Vec::new();
         for (x, z) in (0..VOXELS).flat_map(|x| (0..VOXELS).map(move |z| (x, z))) {
+            if z == 0 {
+                pause().await;
+            }
             let centre = |y: usize| self.place(USizeVec3::new(x, y, z).as_vec3() + 0.5);
             let crossings = self.crossings(centre(0));
             voxels.extend((0..VOXELS).filter(|&y| is_inside(&crossings, centre(y))).map(|y| USizeVec3::new(x, y, z)));

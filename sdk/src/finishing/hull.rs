@@ -2,9 +2,9 @@
 //!
 //! The farthest point goes in first, so stopping at a vertex limit leaves out only the least that it can.
 
-use super::Placement;
 use crate::Hull;
 use crate::geometry::TriangleMesh;
+use crate::placement::Placement;
 use glam::{I64Vec3, Vec3};
 
 /// A closed hull of 129 vertices has 254 triangles, and Unity takes 255.
@@ -60,6 +60,6 @@ pub fn around(points: &[Vec3]) -> Option<TriangleMesh> {
 }
 
 pub fn placed(solid: &TriangleMesh, placement: Placement) -> Hull {
-    let positions = solid.positions.iter().map(|&position| placement.apply(position).into()).collect();
+    let positions = solid.positions.iter().map(|&position| placement.place(position).into()).collect();
     Hull { positions, indices: solid.triangles.concat() }
 }

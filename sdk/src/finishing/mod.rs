@@ -6,18 +6,24 @@ mod hull;
 mod repair;
 mod simplify;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
-use crate::geometry::{TriangleMesh, deviation};
+use crate::geometry::{Bounds, TriangleMesh, deviation};
+use crate::jobs::pause;
 use crate::model::{Collider, Lod, Model};
+use crate::placement::{Framing, Placement};
+use crate::prop::{Contents, Outcome};
+use crate::record::{FORMAT, Latent, Record};
 use crate::request::DEFAULT_TRIANGLES;
-use crate::{Error, Request, Result};
+use crate::{Error, Pack, Prop, Result, Settings};
 use glam::{DVec3, Vec3};
+use propsmith_kernels::cpu::Cpu;
 use simplify::Simplifier;
+use std::time::Instant;
 
 /// The palette's entries. A raw surface has at most this many colours.
 pub const PALETTE_SIZE: usize = 8;
-/// No level may stray farther from the raw surface, which has size 2. A lost leg strays much farther.
+/// No level may stray farther from the mesh that it stands in for, which has size 2. A lost leg strays much farther.
 const LARGEST_ERROR: f32 = 0.12;
 
 /// A closed surface with a colour for each face, about 2 long.
@@ -25,86 +31,118 @@ pub struct Raw {
     pub mesh: TriangleMesh,
     /// Whether this is only the +X half of a symmetric prop, open along x = 0.
     pub half: bool,
+    /// The budget at which it is judged, so that no finishing option changes which draw a seed gives.
+    pub budget: usize,
+    /// Detail below this is not worth triangles at that budget. A larger budget keeps finer.
+    pub negligible: f32,
+}
+
+impl Raw {
+    pub fn standard(mesh: TriangleMesh, half: bool) -> Self {
+        Self { mesh, half, budget: DEFAULT_TRIANGLES, negligible: 0.003 }
+    }
 }
 
 /// A raw surface that is known to simplify to a sound mesh.
 pub struct Accepted {
     simplifier: Simplifier,
     standard: TriangleMesh,
-}
-
-/// The prop's frame is `(raw - pivot) * scale`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placement {
-    pub pivot: Vec3,
-    pub scale: f32,
-}
-
-impl Placement {
-    pub fn apply(&self, point: Vec3) -> Vec3 {
-        (point - self.pivot) * self.scale
-    }
+    framing: Framing,
+    started: Instant,
 }
 
 impl Accepted {
-    /// The verdict is reached at the default budget, so that no finishing option changes which draw a seed gives.
-    pub fn new(raw: &Raw) -> Option<Self> {
-        let simplifier = Simplifier::new(raw);
-        Some(Self { standard: simplifier.to(DEFAULT_TRIANGLES)?, simplifier })
+    pub async fn new(cpu: Cpu, mut raw: Raw, mut framing: Framing) -> Option<Self> {
+        let started = Instant::now();
+        framing.stretch(&mut raw.mesh, raw.half);
+        let simplifier = Simplifier::new(cpu, raw, framing.rounding()).await;
+        Some(Self { standard: simplifier.to(simplifier.budget).await?, simplifier, framing, started })
     }
 
-    pub fn finish(&self, request: &Request, metres: f32) -> Result<(Model, Placement)> {
-        let levels = self.levels(request)?;
+    /// The prop, with the placement in its latent settled.
+    pub async fn into_prop(self, pack: &Pack, settings: &Settings, latent: Option<Latent>) -> Result<Prop> {
+        let (model, placement, bounds) = self.finish(settings).await?;
+        let latent = latent.map(|latent| Latent { placement, ..latent });
+        let outcome = Outcome {
+            model,
+            control_points: latent
+                .iter()
+                .flat_map(Latent::points)
+                .map(|point| placement.outwards(point).into())
+                .collect(),
+            origin: placement.origin.into(),
+            bounds,
+            wholeness: 1.0,
+            reencoded: false,
+            finishing_time: self.started.elapsed(),
+        };
+        let request = Settings { steps: Some(settings.sampling().steps), ..settings.clone() };
+        let record = Record { format: FORMAT, pack: pack.id().into(), request, redraws: 0, fit_score: None, latent };
+        Ok(Prop(Contents { record, outcome }.into()))
+    }
+
+    /// Also returns the bounds of the first level, in the raw surface's frame.
+    async fn finish(&self, settings: &Settings) -> Result<(Model, Placement, Bounds)> {
+        let levels = self.levels(settings).await?;
         let (surface, bounds) = (&levels[0].0, levels[0].0.bounds());
-        let placement =
-            Placement { pivot: bounds.centre().with_y(bounds.min.y), scale: metres / bounds.size().max_element() };
-        let hulls = match request.collider {
+        let placement = self.framing.settle(bounds, settings.size);
+        pause().await;
+        let hulls = match settings.collider {
             Collider::None => Vec::new(),
             Collider::Box => hull::around(&bounds.corners()).into_iter().collect(),
-            Collider::Hull => hull::around(&surface.welded().positions).into_iter().collect(),
-            Collider::Hulls => decomposition::decompose(surface),
+            Collider::Hull => hull::around(&surface.positions).into_iter().collect(),
+            Collider::Hulls => decomposition::decompose(surface).await,
         };
-        let palette = arrays::Palette::of(levels.iter().flat_map(|(level, _)| &level.colours));
-        let lod = |(level, error): &(TriangleMesh, f32)| {
-            Ok(Lod { mesh: arrays::arrays(level, placement, &palette, request)?, error: error * placement.scale })
-        };
+        let (palette, mut lods) =
+            (arrays::Palette::of(levels.iter().flat_map(|(level, _)| &level.colours)), Vec::new());
+        for (level, error) in &levels {
+            pause().await;
+            lods.push(Lod {
+                mesh: arrays::arrays(level, placement, &palette, settings)?,
+                error: error * placement.scale,
+            });
+        }
         let (volume, centre) = mass(surface);
         let model = Model {
-            lods: levels.iter().map(lod).collect::<Result<_>>()?,
+            lods,
             palette: palette.entries,
             hulls: hulls.iter().map(|solid| hull::placed(solid, placement)).collect(),
-            bounds: [bounds.min, bounds.max].map(|corner| placement.apply(corner).into()),
+            bounds: [bounds.min, bounds.max].map(|corner| placement.place(corner).into()),
             volume: volume * placement.scale * placement.scale * placement.scale,
-            centre_of_mass: placement.apply(centre).into(),
+            centre_of_mass: placement.place(centre).into(),
         };
-        Ok((model, placement))
+        let bounds = Bounds { min: bounds.min / placement.stretch, max: bounds.max / placement.stretch };
+        Ok((model.with_up(placement.up), placement, bounds))
     }
 
     /// Each level with its distance from the first.
-    fn levels(&self, request: &Request) -> Result<Vec<(TriangleMesh, f32)>> {
-        let faithful = |budget: usize, reference: &TriangleMesh| {
-            let mesh = self.simplifier.to(budget)?;
-            let error = deviation(reference, &mesh).max(deviation(&mesh, reference));
-            (error <= LARGEST_ERROR).then_some((mesh, error))
+    async fn levels(&self, settings: &Settings) -> Result<Vec<(TriangleMesh, f32)>> {
+        let Settings { ref class, seed, triangles, lods, .. } = *settings;
+        let first = match triangles.cmp(&self.simplifier.budget) {
+            std::cmp::Ordering::Less => self.faithful(triangles, &self.standard).await.map(|(mesh, _)| mesh),
+            std::cmp::Ordering::Equal => Some(self.standard.clone()),
+            std::cmp::Ordering::Greater => self.simplifier.to(triangles).await.or_else(|| Some(self.standard.clone())),
         };
-        let first = match request.triangles {
-            DEFAULT_TRIANGLES => Some(self.standard.clone()),
-            budget if budget < DEFAULT_TRIANGLES => faithful(budget, &self.standard).map(|(mesh, _)| mesh),
-            budget => self.simplifier.to(budget).or_else(|| Some(self.standard.clone())),
-        };
-        let Request { ref class, seed, triangles, .. } = *request;
         let mut levels =
             vec![(first.ok_or_else(|| Error::TooFewTriangles { class: class.clone(), seed, triangles })?, 0.0)];
-        while levels.len() < request.lods {
-            let (previous, previous_error) = &levels[levels.len() - 1];
+        while let Some((previous, previous_error)) = levels.last().filter(|_| levels.len() < lods) {
             // Half the triangles if the shape survives that, and else three quarters.
-            let budgets = [2, 3].map(|quarters| previous.triangles.len() * quarters / 4);
-            let Some((mesh, error)) = budgets.into_iter().find_map(|budget| faithful(budget, &levels[0].0)) else {
-                break;
-            };
+            let mut next = self.faithful(previous.triangles.len() / 2, &levels[0].0).await;
+            if next.is_none() {
+                next = self.faithful(previous.triangles.len() * 3 / 4, &levels[0].0).await;
+            }
+            let Some((mesh, error)) = next else { break };
             levels.push((mesh, error.max(*previous_error)));
         }
         Ok(levels)
+    }
+
+    async fn faithful(&self, budget: usize, reference: &TriangleMesh) -> Option<(TriangleMesh, f32)> {
+        let mesh = self.simplifier.to(budget).await?;
+        let lost = deviation(reference, &mesh);
+        pause().await;
+        let error = lost.max(deviation(&mesh, reference));
+        (error <= LARGEST_ERROR).then_some((mesh, error))
     }
 }
 

@@ -1,19 +1,20 @@
 //! Mends what simplification breaks: meshoptimizer promises neither a manifold nor freedom from crossings.
 
 use crate::geometry::{Flaw, Inspection, TriangleMesh};
+use crate::jobs::pause;
 use glam::Vec3;
 
 const RELAXATIONS: usize = 6;
-/// More than a vertex can move by rounding when the mesh is later scaled and placed.
-const ROUNDING: f32 = 1e-6;
 
 /// The mesh made sound, and with `half` joined to its mirror image, if that can be done.
-pub fn sound_whole(mut mesh: TriangleMesh, half: bool) -> Option<TriangleMesh> {
+/// `rounding` is more than a vertex can move when the mesh is later scaled and placed.
+pub async fn sound_whole(mut mesh: TriangleMesh, half: bool, rounding: f32) -> Option<TriangleMesh> {
     remove_fins(&mut mesh);
     separate_pinches(&mut mesh, half);
     for _ in 0..=RELAXATIONS {
+        pause().await;
         let whole = if half { mirrored(&mesh) } else { mesh.clone() };
-        let Inspection { flaw, bad_faces, .. } = Inspection::with_margin(&whole, ROUNDING);
+        let Inspection { flaw, bad_faces, .. } = Inspection::with_margin(&whole, rounding);
         match flaw {
             None => return Some(whole),
             Some(Flaw::ZeroArea | Flaw::SelfIntersecting) => relax(&mut mesh, &bad_faces, half),

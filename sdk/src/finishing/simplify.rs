@@ -1,16 +1,21 @@
 //! Simplifies with meshoptimizer, keeping colour borders, the mirror seam and soundness.
 
 use super::{Raw, repair};
-use crate::geometry::{Colour, TriangleMesh};
-use crate::request::DEFAULT_TRIANGLES;
+use crate::geometry::{Bounds, Colour, TriangleMesh};
+use crate::jobs::pause;
 use glam::Vec3;
 use optimesh::simplifier::{
-    self, Attributes, AttributesMut, SIMPLIFY_PERMISSIVE, SIMPLIFY_REGULARIZE, SIMPLIFY_REGULARIZE_LIGHT,
-    SimplifyTarget, VertexData, VertexDataMut,
+    self, Attributes, AttributesMut, SIMPLIFY_LOCK_BORDER, SIMPLIFY_PERMISSIVE, SIMPLIFY_REGULARIZE,
+    SIMPLIFY_REGULARIZE_LIGHT, SIMPLIFY_SPARSE, SimplifyTarget, VertexData, VertexDataMut,
 };
+use propsmith_kernels::cpu::Cpu;
 
-/// Detail below this, on a prop of size 2, is not worth triangles at the default budget. A larger budget keeps finer.
-const NEGLIGIBLE: f32 = 0.003;
+/// The most faces that are pruned together at first. They fit in the cache, and take about a millisecond.
+const PIECE: usize = 4096;
+/// That first pruning may spend this share of the negligible error.
+const PIECE_SHARE: f32 = 0.4;
+/// A vertex that refitting moves stays this far from the mirror plane.
+const SEAM_CLEARANCE: f32 = 0.003;
 /// No budget is met at a greater error than this.
 const RUINOUS: f32 = 0.2;
 /// What to try in turn. Even triangles cut through thin parts less often; the last resort lets colour borders move.
@@ -25,16 +30,19 @@ const OPTIONS: [u32; 6] = [
 
 /// A surface whose vertices are split at colour borders, which the simplifier then keeps as seams.
 pub struct Simplifier {
+    pub budget: usize,
     half: bool,
+    negligible: f32,
+    rounding: f32,
     positions: Vec<Vec3>,
     colours: Vec<Colour>,
     indices: Vec<u32>,
-    /// The same without negligible detail, where every budget up to the default starts.
+    /// The same without negligible detail, where every budget up to its own starts.
     pruned: Vec<u32>,
 }
 
 impl Simplifier {
-    pub fn new(&Raw { ref mesh, half }: &Raw) -> Self {
+    pub async fn new(cpu: Cpu, Raw { mesh, half, budget, negligible }: Raw, rounding: f32) -> Self {
         let (mut positions, mut colours, mut indices) = (vec![], vec![], Vec::with_capacity(3 * mesh.triangles.len()));
         // Each vertex's newest copy, and each copy's predecessor.
         let (mut newest, mut older) = (vec![None; mesh.positions.len()], Vec::new());
@@ -50,24 +58,60 @@ impl Simplifier {
                 indices.push(copy);
             }
         }
-        let mut simplifier = Self { half, positions, colours, indices, pruned: Vec::new() };
-        simplifier.pruned = simplifier.reduce(&simplifier.indices, &target(0, NEGLIGIBLE, 0));
+        let mut simplifier =
+            Self { budget, half, negligible, rounding, positions, colours, indices, pruned: Vec::new() };
+        simplifier.pruned = simplifier.prune(cpu).await;
         simplifier
     }
 
+    /// Prunes compact pieces with their rims locked, side by side, and then what is left of them as one.
+    async fn prune(&self, cpu: Cpu) -> Vec<u32> {
+        pause().await;
+        let (mut pieces, goal) =
+            (self.pieces(), target(0, PIECE_SHARE * self.negligible, SIMPLIFY_LOCK_BORDER | SIMPLIFY_SPARSE));
+        for pieces in pieces.chunks_mut(if cpu.threads == 1 { 1 } else { 2 * cpu.threads }) {
+            pause().await;
+            cpu.divide(pieces, 1, usize::MAX, |_, pieces| {
+                pieces.iter_mut().for_each(|piece| *piece = self.reduce(piece, &goal))
+            });
+        }
+        pause().await;
+        self.reduce(&pieces.concat(), &target(0, self.negligible, SIMPLIFY_SPARSE))
+    }
+
+    /// The faces, halved across their longest side until no piece is too large.
+    fn pieces(&self) -> Vec<Vec<u32>> {
+        let (mut pending, mut pieces) = (vec![self.indices.as_chunks::<3>().0.to_vec()], Vec::new());
+        let place = |face: &[u32; 3]| self.positions[face[0] as usize];
+        while let Some(mut faces) = pending.pop() {
+            if faces.len() > PIECE {
+                let bounds = Bounds::of(faces.iter().step_by(16).map(place));
+                let (axis, middle) = (bounds.size().max_position(), bounds.centre());
+                let beyond: Vec<_> = faces.extract_if(.., |face| place(face)[axis] > middle[axis]).collect();
+                if !beyond.is_empty() {
+                    pending.extend([beyond, faces]);
+                    continue;
+                }
+            }
+            pieces.push(faces.into_flattened());
+        }
+        pieces
+    }
+
     /// A sound, whole mesh of at most `budget` faces, if one is found.
-    pub fn to(&self, budget: usize) -> Option<TriangleMesh> {
-        let finer = (budget > DEFAULT_TRIANGLES)
-            .then(|| self.reduce(&self.indices, &target(0, NEGLIGIBLE * DEFAULT_TRIANGLES as f32 / budget as f32, 0)));
+    pub async fn to(&self, budget: usize) -> Option<TriangleMesh> {
+        let finer = (budget > self.budget)
+            .then(|| self.reduce(&self.indices, &target(0, self.negligible * self.budget as f32 / budget as f32, 0)));
         // A little of the budget is left for repairs.
         let mut allowed = (budget - budget / 64) / if self.half { 2 } else { 1 };
         for options in OPTIONS {
+            pause().await;
             // A fault may date from pruning, so other options start afresh.
             let start = if options == 0 { finer.as_ref().unwrap_or(&self.pruned) } else { &self.indices };
-            let goal = target(allowed, RUINOUS, options | simplifier::SIMPLIFY_SPARSE);
+            let goal = target(allowed, RUINOUS, options | SIMPLIFY_SPARSE);
             let (positions, indices) = match start.len() / 3 {
                 faces if faces <= allowed => (self.positions.clone(), start.clone()),
-                _ if budget < DEFAULT_TRIANGLES && options != SIMPLIFY_REGULARIZE => self.refit(start, &goal),
+                _ if budget < self.budget && options != SIMPLIFY_REGULARIZE => self.refit(start, &goal),
                 _ => (self.positions.clone(), self.reduce(start, &goal)),
             };
             let triangles: Vec<[u32; 3]> = indices.as_chunks().0.to_vec();
@@ -76,7 +120,9 @@ impl Simplifier {
                 if b == c { b } else { a }
             };
             let (colours, stuck) = (triangles.iter().map(majority).collect(), triangles.len() > allowed);
-            match repair::sound_whole(TriangleMesh { positions, triangles, colours }.welded(), self.half) {
+            match repair::sound_whole(TriangleMesh { positions, triangles, colours }.welded(), self.half, self.rounding)
+                .await
+            {
                 Some(mesh) if mesh.triangles.len() <= budget => return Some(mesh),
                 Some(_) if stuck => {}
                 // Repairs add faces.
@@ -107,7 +153,7 @@ impl Simplifier {
         indices.truncate(length);
         if self.half {
             for (position, before) in positions.iter_mut().zip(&self.positions) {
-                position.x = if before.x == 0.0 { 0.0 } else { position.x.max(NEGLIGIBLE) };
+                position.x = if before.x == 0.0 { 0.0 } else { position.x.max(SEAM_CLEARANCE) };
             }
         }
         (positions, indices)

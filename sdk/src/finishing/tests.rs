@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::geometry::{Bounds, Inspection};
-use crate::{Frame, Hull};
+use crate::jobs::complete;
+use crate::{Frame, Hull, Isa, Request};
 use glam::{IVec3, Vec3Swizzles, vec3};
 use propsmith_kernels::noise::Random;
 
@@ -23,7 +24,7 @@ fn cells(is_solid: impl Fn(IVec3) -> bool) -> Raw {
             mesh.colours.extend([[if cell.y >= 10 { 200 } else { 40 }; 3]; 2]);
         }
     }
-    Raw { mesh: mesh.welded(), half: false }
+    Raw::standard(mesh.welded(), false)
 }
 
 /// A top of 16 × 2 × 16 cells on four legs of 2 × 10 × 2.
@@ -31,8 +32,9 @@ fn table() -> Raw {
     cells(|cell| cell.y < 12 && (cell.y >= 10 || cell.xz().to_array().iter().all(|side| !(2..14).contains(side))))
 }
 
-fn finish(raw: &Raw, request: Request) -> Result<Model> {
-    Ok(Accepted::new(raw).unwrap().finish(&request, 2.0)?.0)
+pub fn finish(raw: Raw, request: Request) -> Result<Model> {
+    let accepted = complete(Accepted::new(Cpu { isa: Isa::best(), threads: 1 }, raw, Framing::standing(2.0))).unwrap();
+    Ok(complete(accepted.finish(request.settings()))?.0)
 }
 
 fn solid(hull: &Hull) -> TriangleMesh {
@@ -51,7 +53,7 @@ fn excess(solid: &TriangleMesh, point: Vec3) -> f32 {
 
 #[test]
 fn mass_properties_are_exact() {
-    let model = finish(&table(), Request::new("")).unwrap();
+    let model = finish(table(), Request::new("")).unwrap();
     assert_eq!(model.bounds, [[-1.0, 0.0, -1.0], [1.0, 1.5, 1.0]]);
     assert!((model.volume - (512.0 + 160.0) * CELL.powi(3)).abs() < 1e-5);
     let height = (512.0 * 11.0 + 160.0 * 5.0) / 672.0 * CELL;
@@ -61,10 +63,10 @@ fn mass_properties_are_exact() {
 #[test]
 fn a_budget_that_would_cost_a_leg_is_refused_and_ends_the_chain() {
     assert!(matches!(
-        finish(&table(), Request::new("").triangles(16)),
+        finish(table(), Request::new("").triangles(16)),
         Err(Error::TooFewTriangles { triangles: 16, .. })
     ));
-    let model = finish(&table(), Request::new("").lods(8)).unwrap();
+    let model = finish(table(), Request::new("").lods(8)).unwrap();
     assert!(model.lods.len() < 8);
     for level in 0..model.lods.len() {
         assert!(deviation(&model.surface(0), &model.surface(level)) <= LARGEST_ERROR);
@@ -76,7 +78,7 @@ fn colliders_hold_the_solid_and_only_a_decomposition_opens_the_space_below() {
     for (collider, volume, slack) in
         [(Collider::Box, 6.0, 1e-3), (Collider::Hull, 6.0, 1e-3), (Collider::Hulls, 1.3125, 0.15)]
     {
-        let model = finish(&table(), Request::new("").collider(collider)).unwrap();
+        let model = finish(table(), Request::new("").collider(collider)).unwrap();
         let solids: Vec<_> = model.hulls.iter().map(solid).collect();
         let holds = |point: Vec3| solids.iter().any(|solid| excess(solid, point) < 2e-3);
         assert!(model.surface(0).positions.into_iter().all(holds), "{collider:?}");
@@ -105,7 +107,7 @@ fn each_frame_keeps_a_lopsided_shape_unmirrored() {
             .iter()
             .any(|arm| cell.as_vec3().cmplt(*arm).all())
     });
-    let model = finish(&arms, Request::new("").collider(Collider::Hull).tangents(true).lightmap_uvs(true)).unwrap();
+    let model = finish(arms, Request::new("").collider(Collider::Hull).tangents(true).lightmap_uvs(true)).unwrap();
     // Left, up and forward; units a metre; and whether the cross product of a triangle's edges points outwards.
     let conventions = [
         (Frame::Gltf, [Vec3::X, Vec3::Y, Vec3::Z], 1.0, true),

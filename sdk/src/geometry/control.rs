@@ -34,6 +34,13 @@ pub fn control_points(cloud: &[Vec3], count: usize) -> Vec<Vec3> {
     centres
 }
 
+/// Control points in about the order that [`control_points`] would have given them.
+pub(crate) fn in_control_order(points: &[Vec3]) -> Vec<Vec3> {
+    let mut ordered = Vec::with_capacity(points.len());
+    split(&mut points.to_vec(), points.len(), 0, &mut ordered);
+    ordered
+}
+
 fn split(points: &mut [Vec3], cells: usize, depth: usize, centres: &mut Vec<Vec3>) {
     if cells == 1 {
         centres.push(points.iter().sum::<Vec3>() / points.len() as f32);

@@ -1,6 +1,6 @@
 //! Distances to triangles.
 
-use super::{Bounds, TriangleMesh};
+use super::{Bounds, PointIndex, TriangleMesh};
 use glam::Vec3;
 
 /// The point of a triangle that is nearest to `point`.
@@ -40,4 +40,23 @@ pub fn deviation(mesh: &TriangleMesh, target: &TriangleMesh) -> f32 {
         farthest = farthest.max(nearest);
     }
     farthest.sqrt()
+}
+
+/// The harmonic mean of the shares of each surface's samples that lie within `distance` of the other surface.
+pub fn f_score(first: (&TriangleMesh, &[Vec3]), second: (&TriangleMesh, &[Vec3]), distance: f32) -> f32 {
+    let (precision, recall) = (share_near(first.1, second.0, distance), share_near(second.1, first.0, distance));
+    2.0 * precision * recall / (precision + recall).max(f32::MIN_POSITIVE)
+}
+
+/// The share of the samples that lie within `distance` of a mesh.
+pub fn share_near(samples: &[Vec3], mesh: &TriangleMesh, distance: f32) -> f32 {
+    let (index, mut near) = (PointIndex::new(samples), vec![false; samples.len()]);
+    for corners in (0..mesh.triangles.len()).map(|face| mesh.corners(face)) {
+        let Bounds { min, max } = Bounds::of(corners);
+        index.within(Bounds { min: min - distance, max: max + distance }, &mut |sample| {
+            let point = samples[sample];
+            near[sample] = near[sample] || closest_point(corners, point).distance_squared(point) <= distance * distance;
+        });
+    }
+    near.iter().filter(|&&near| near).count() as f32 / samples.len() as f32
 }

@@ -1,18 +1,28 @@
 //! Triangle meshes and point sets, shared with the dataset builder and the other tools.
 
+mod assignment;
 mod control;
 mod crossing;
 mod distance;
+mod index;
 mod normals;
 mod parts;
 mod raster;
+mod sampling;
+mod scan;
 mod soundness;
 mod triangles;
 
+pub use assignment::assignment;
 pub use control::control_points;
-pub use distance::{closest_point, deviation};
+pub(crate) use control::in_control_order;
+pub use distance::{closest_point, deviation, f_score, share_near};
+pub use index::PointIndex;
 pub use normals::corner_normals;
 pub(crate) use parts::connected_parts;
 pub use raster::DepthImage;
+pub(crate) use raster::all_round;
+pub use sampling::by_area;
+pub use scan::{Cloud, Sample, Scan, SurfacePoint, Survey};
 pub use soundness::{Flaw, Inspection};
-pub use triangles::{Bounds, Colour, TriangleMesh};
+pub use triangles::{Bounds, Colour, TriangleMesh, UNPAINTED};

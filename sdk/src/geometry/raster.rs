@@ -1,7 +1,7 @@
 //! An orthographic depth rasteriser, for visibility tests and for contact sheets.
 
 use super::TriangleMesh;
-use glam::{Affine3A, Mat3, Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
 /// The nearest face at each pixel, as seen from one direction. Both sides of a face are drawn.
 pub struct DepthImage {
@@ -11,7 +11,10 @@ pub struct DepthImage {
     pub heights: Vec<f32>,
     /// The face at each drawn pixel.
     pub faces: Vec<u32>,
-    to_image: Affine3A,
+    // glam's SIMD types would round differently on each architecture.
+    to_image: Mat3,
+    from_image: Mat3,
+    shift: Vec3,
 }
 
 impl DepthImage {
@@ -22,10 +25,17 @@ impl DepthImage {
         let bounds = super::Bounds::of(mesh.positions.iter().map(|&position| rotation * position));
         let pixels_per_unit = (size as f32 - 4.0) / bounds.size().xy().max_element().max(1e-12);
         let scale = Vec3::new(pixels_per_unit, pixels_per_unit, 1.0);
-        let shift = Vec2::splat((size - 1) as f32 / 2.0) - bounds.centre().xy() * pixels_per_unit;
-        let to_image = Affine3A::from_mat3_translation(Mat3::from_diagonal(scale) * rotation, shift.extend(0.0));
-        let mut image =
-            Self { size, heights: vec![f32::NEG_INFINITY; size * size], faces: vec![0; size * size], to_image };
+        let shift = (Vec2::splat((size - 1) as f32 / 2.0) - bounds.centre().xy() * pixels_per_unit).extend(0.0);
+        let (to_image, from_image) =
+            (Mat3::from_diagonal(scale) * rotation, rotation.transpose() * Mat3::from_diagonal(scale.recip()));
+        let mut image = Self {
+            size,
+            heights: vec![f32::NEG_INFINITY; size * size],
+            faces: vec![0; size * size],
+            to_image,
+            from_image,
+            shift,
+        };
         let projected: Vec<Vec3> = mesh.positions.iter().map(|&position| image.project(position)).collect();
         for (face, triangle) in mesh.triangles.iter().enumerate() {
             image.draw(face as u32, triangle.map(|vertex| projected[vertex as usize]));
@@ -35,35 +45,38 @@ impl DepthImage {
 
     /// Column, row and height of a point. Pixel centres are at whole numbers.
     pub fn project(&self, point: Vec3) -> Vec3 {
-        self.to_image.transform_point3(point)
+        self.to_image * point + self.shift
     }
 
     /// The point on the surface that a drawn pixel shows.
     pub fn unproject(&self, pixel: usize) -> Vec3 {
         let (column, row) = ((pixel % self.size) as f32, (pixel / self.size) as f32);
-        self.to_image.inverse().transform_point3(Vec3::new(column, row, self.heights[pixel]))
+        self.from_image * (Vec3::new(column, row, self.heights[pixel]) - self.shift)
     }
 
     /// How far a point lies in front of the surface at each of the four pixels around it.
+    #[inline]
     pub fn clearances(&self, point: Vec3) -> [f32; 4] {
         let at = self.project(point);
         if at.xy().min_element() < 0.0 || at.xy().max_element() >= (self.size - 1) as f32 {
             return [f32::INFINITY; 4];
         }
         let first = at.y as usize * self.size + at.x as usize;
-        [0, 1, self.size, self.size + 1].map(|offset| at.z - self.heights[first + offset])
+        let (upper, lower) = (&self.heights[first..][..2], &self.heights[first + self.size..][..2]);
+        [at.z - upper[0], at.z - upper[1], at.z - lower[0], at.z - lower[1]]
     }
 
     fn draw(&mut self, face: u32, [a, b, c]: [Vec3; 3]) {
         // Neighbouring faces overlap by this much, so that rounding leaves no pinholes between them.
         const OVERLAP: f32 = 1e-3;
-        let normal = (b - a).cross(c - a);
-        if normal.z.abs() < 1e-6 {
+        let (normal, low, high) = ((b - a).cross(c - a), a.min(b).min(c), a.max(b).max(c));
+        // Most faces of a dense mesh fall between the pixels.
+        let misses = |low: f32, high: f32| (low - OVERLAP) as i32 == (high + OVERLAP) as i32;
+        if normal.z.abs() < 1e-6 || misses(low.x, high.x) || misses(low.y, high.y) {
             return;
         }
         let slope = -normal.xy() / normal.z;
-        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-        for row in (low.y - OVERLAP).ceil() as usize..=(high.y + OVERLAP) as usize {
+        for row in (low.y - OVERLAP) as usize + 1..(high.y + OVERLAP) as usize + 1 {
             let y = (row as f32).clamp(low.y, high.y);
             let (mut left, mut right) = (f32::INFINITY, f32::NEG_INFINITY);
             for (from, to) in [(a, b), (b, c), (c, a)] {
@@ -73,14 +86,23 @@ impl DepthImage {
                 }
             }
             let row_height = a.z + slope.y * (y - a.y);
-            for column in (left - OVERLAP).ceil() as usize..=(right + OVERLAP) as usize {
+            if left > right {
+                continue;
+            }
+            let columns = (left - OVERLAP) as i32 + 1..(right + OVERLAP) as i32 + 1;
+            let pixels = row * self.size + columns.start as usize..row * self.size + columns.end as usize;
+            // Without branches the loop is vectorised.
+            for ((nearest, shown), column) in
+                self.heights[pixels.clone()].iter_mut().zip(&mut self.faces[pixels]).zip(columns)
+            {
                 let height = (row_height + slope.x * (column as f32 - a.x)).clamp(low.z, high.z);
-                let pixel = row * self.size + column;
-                if height > self.heights[pixel] {
-                    self.heights[pixel] = height;
-                    self.faces[pixel] = face;
-                }
+                (*nearest, *shown) = if height > *nearest { (height, face) } else { (*nearest, *shown) };
             }
         }
     }
+}
+
+/// The 26 directions of a cube's faces, edges and corners.
+pub(crate) fn all_round() -> impl Iterator<Item = Vec3> {
+    (0..27).filter_map(|i| (Vec3::new((i % 3) as f32, (i / 3 % 3) as f32, (i / 9) as f32) - 1.0).try_normalize())
 }

@@ -5,8 +5,11 @@ use glam::Vec3;
 /// An sRGB colour.
 pub type Colour = [u8; 3];
 
+/// The colour of faces that were given none.
+pub const UNPAINTED: Colour = [176; 3];
+
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 pub struct Bounds {
     /// The lowest corner.
     pub min: Vec3,
@@ -80,6 +83,20 @@ impl TriangleMesh {
             })
         };
         let triangles = self.triangles.iter().map(|triangle| triangle.map(&mut weld)).collect();
+        Self { positions, triangles, colours: self.colours.clone() }
+    }
+
+    /// The same faces with only the vertices that they use.
+    pub fn without_unused_vertices(&self) -> Self {
+        let (mut positions, mut numbers) = (Vec::new(), vec![u32::MAX; self.positions.len()]);
+        let mut renumber = |vertex: u32| {
+            if numbers[vertex as usize] == u32::MAX {
+                numbers[vertex as usize] = positions.len() as u32;
+                positions.push(self.positions[vertex as usize]);
+            }
+            numbers[vertex as usize]
+        };
+        let triangles = self.triangles.iter().map(|triangle| triangle.map(&mut renumber)).collect();
         Self { positions, triangles, colours: self.colours.clone() }
     }
 

@@ -10,21 +10,23 @@ mod strips;
 mod tests;
 mod vertices;
 
-use crate::finishing::Raw;
+pub use net::Net;
+
+use crate::Quality;
+use crate::geometry::TriangleMesh;
+use crate::jobs::pause;
 use crate::network::Decoded;
 use glam::Vec3;
-use net::Net;
 use occupancy::Occupancy;
 use propsmith_kernels::cpu::{Cpu, Surface, SurfaceSample};
+use propsmith_kernels::{Grid, Sides};
 
 /// A prop is one piece when its largest part has this share of the area. Smaller parts than the rest are crumbs.
 pub const ONE_PIECE: f32 = 0.99;
-
-pub struct Meshed {
-    pub raw: Raw,
-    /// The share of the area in the largest part, before crumbs were dropped.
-    pub wholeness: f32,
-}
+/// On the draft grid, thin parts would fall between the nodes. Their vertices still go onto the true surface.
+const DRAFT_GROWTH: f32 = 0.012;
+/// Crossings that one thread samples between pauses.
+const SAMPLES_AT_ONCE: usize = 4096;
 
 /// The plane of the surface at one quad.
 #[derive(Clone, Copy)]
@@ -33,38 +35,57 @@ struct Tangent {
     normal: Vec3,
 }
 
-/// The surface, if the field has one.
-pub fn mesh(cpu: Cpu, decoded: &Decoded) -> Option<Meshed> {
-    let Decoded { symmetric, grid, field, patches, .. } = *decoded;
-    if !patches.right.iter().chain(patches.left).all(|value| value.is_finite()) {
+/// The net of a field, with the share of the area that its largest part had before crumbs were dropped.
+pub async fn extract(field: &[f32], grid: Grid, half: bool, crumb: f32) -> Option<(Net, f32)> {
+    let mut net = Net::extract(&Occupancy::new(field, grid, half), field).await;
+    pause().await;
+    let wholeness = net.drop_crumbs_and_cavities(crumb)?;
+    Some((net, wholeness))
+}
+
+/// [`extract`] for a decoded latent.
+pub async fn extract_decoded(Decoded { extent, patches, field }: &mut Decoded) -> Option<(Net, f32)> {
+    if !patches.right.iter().chain(&patches.left).all(|value| value.is_finite()) {
         return None;
     }
-    let mut net = Net::extract(&Occupancy::new(field, grid, symmetric), field);
-    let wholeness = net.drop_crumbs_and_cavities()?;
+    if extent.quality == Quality::Draft {
+        field.iter_mut().for_each(|distance| *distance -= DRAFT_GROWTH);
+    }
+    extract(field, extent.grid(), extent.halves == 1, 1.0 - ONE_PIECE).await
+}
 
-    let surface = Surface::new(cpu.isa, patches);
-    let mut samples = vec![SurfaceSample::default(); net.quads.len()];
-    cpu.divide(&mut samples, 64, 4000 * net.quads.len(), |start, samples| {
-        surface.sample(bytemuck::cast_slice(&net.crossings[start..start + samples.len()]), samples);
-    });
-    Some(Meshed { raw: shape(&net, &samples), wholeness })
+/// The patches' surface at each crossing of a net.
+pub async fn sample(cpu: Cpu, net: &Net, patches: &Sides<Vec<f32>>) -> Vec<SurfaceSample> {
+    let surface = Surface::new(cpu.isa, Sides { right: &patches.right, left: &patches.left });
+    let (mut samples, length) = (vec![SurfaceSample::default(); net.quads.len()], SAMPLES_AT_ONCE * cpu.threads);
+    for (samples, crossings) in samples.chunks_mut(length).zip(net.crossings.chunks(length)) {
+        pause().await;
+        cpu.divide(samples, 64, 4000 * crossings.len(), |start, samples| {
+            surface.sample(bytemuck::cast_slice(&crossings[start..start + samples.len()]), samples);
+        });
+    }
+    samples
 }
 
 /// Shapes and paints a net, given the surface at each of its crossings.
-fn shape(net: &Net, samples: &[SurfaceSample]) -> Raw {
+pub async fn shape(net: &Net, samples: &[SurfaceSample]) -> TriangleMesh {
     let neighbours = net.neighbours();
+    pause().await;
     let mut tangents = vertices::tangents(net, samples);
     let strides = strips::strides(&neighbours);
-    smoothing::smooth_surface(&mut tangents, &strides, &vec![false; samples.len()], net.spacing);
+    smoothing::smooth_surface(&mut tangents, &strides, &vec![false; samples.len()], net.spacing).await;
     let flat = panels::flatten(&mut tangents, &neighbours, net.half, net.spacing);
     // Once more, to blend what surrounds the panels into them.
-    smoothing::smooth_surface(&mut tangents, &strides, &flat, net.spacing);
+    smoothing::smooth_surface(&mut tangents, &strides, &flat, net.spacing).await;
 
     let mut colours: Vec<Vec3> = samples.iter().map(|s| Vec3::from(s.colour).clamp(Vec3::NEG_ONE, Vec3::ONE)).collect();
     for _ in 0..2 {
         smoothing::straighten_colours(&mut colours, &strides);
+        pause().await;
     }
     let (palette, labels) = palette::quantise(&colours, &neighbours);
-    let positions = vertices::place(net, &tangents, &neighbours, &labels);
-    Raw { mesh: net.triangulate(positions, &tangents, &palette, &labels), half: net.half }
+    pause().await;
+    let positions = vertices::place(net, &tangents, &neighbours, &labels).await;
+    pause().await;
+    net.triangulate(positions, &tangents, &palette, &labels)
 }

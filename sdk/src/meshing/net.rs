@@ -1,8 +1,9 @@
 //! Surface nets (Gibson 1998): a quad across each grid edge that the surface crosses, and a vertex in each cell.
 
-use super::occupancy::Occupancy;
-use super::{ONE_PIECE, Tangent};
+use super::Tangent;
+use super::occupancy::{Occupancy, WORD};
 use crate::geometry::{Colour, TriangleMesh, connected_parts};
+use crate::jobs::pause;
 use glam::{IVec3, Vec3};
 
 /// Marks the side of a quad that lies on the mirror plane.
@@ -23,7 +24,7 @@ pub struct Net {
 }
 
 impl Net {
-    pub fn extract(occupancy: &Occupancy, field: &[f32]) -> Self {
+    pub async fn extract(occupancy: &Occupancy, field: &[f32]) -> Self {
         let (grid, half) = (occupancy.grid, occupancy.half);
         let [width, height, depth] = grid.size;
         let index = |node: IVec3| (node.x as usize * height + node.y as usize) * depth + node.z as usize;
@@ -35,19 +36,24 @@ impl Net {
         let mut vertex_of = vec![(u32::MAX, 0); SLABS * height * depth];
         // Small tiles keep consecutive quads close together, which makes sampling the surface at them much faster.
         for (tile_x, tile_y) in (0..width).step_by(4).flat_map(|x| (0..height).step_by(8).map(move |y| (x, y))) {
+            if tile_y == 0 {
+                pause().await;
+            }
             let mut edges = Vec::new();
             for (x, y) in (tile_x..(tile_x + 4).min(width - 1))
                 .flat_map(|x| (tile_y..(tile_y + 8).min(height - 1)).map(move |y| (x, y)))
             {
-                let line = occupancy.line(x, y);
-                for (axis, next) in
-                    [occupancy.line(x + 1, y), occupancy.line(x, y + 1), line >> 1].into_iter().enumerate()
-                {
-                    let mut crossed = line ^ next;
-                    while crossed != 0 {
-                        let z = crossed.trailing_zeros();
-                        edges.push((IVec3::new(x as i32, y as i32, z as i32), axis, line >> z & 1 == 1));
-                        crossed &= crossed - 1;
+                for word in 0..occupancy.words {
+                    let [line, above] = occupancy.line(x, y, word);
+                    let nexts = [occupancy.line(x + 1, y, word)[0], occupancy.line(x, y + 1, word)[0], above];
+                    for (axis, next) in nexts.into_iter().enumerate() {
+                        let mut crossed = line ^ next;
+                        while crossed != 0 {
+                            let bit = crossed.trailing_zeros() as usize;
+                            let node = IVec3::new(x as i32, y as i32, (word * WORD + bit) as i32);
+                            edges.push((node, axis, line >> bit & 1 == 1));
+                            crossed &= crossed - 1;
+                        }
                     }
                 }
             }
@@ -81,8 +87,9 @@ impl Net {
         self.half && self.cells[vertex as usize].x == 0.0
     }
 
-    /// Returns the share of the outer area that the largest part had, or `None` if nothing is left.
-    pub fn drop_crumbs_and_cavities(&mut self) -> Option<f32> {
+    /// A crumb has at most the share `crumb` of the outer area. Returns the share that the largest part had, or `None`
+    /// if nothing is left.
+    pub fn drop_crumbs_and_cavities(&mut self, crumb: f32) -> Option<f32> {
         let (parts, count) = connected_parts(&self.quads, self.cells.len());
         let (mut areas, mut volumes, mut on_seam) = (vec![0.0_f32; count], vec![0.0; count], vec![false; count]);
         for (quad, &part) in parts.iter().enumerate() {
@@ -95,7 +102,7 @@ impl Net {
         // Off the seam, a part of a half stands for two parts of the whole.
         let share = |part: usize| areas[part] / total / if self.half && !on_seam[part] { 2.0 } else { 1.0 };
         let largest = solids().map(share).reduce(f32::max)?;
-        let kept = |quad: usize| volumes[parts[quad]] > 0.0 && share(parts[quad]) > 1.0 - ONE_PIECE;
+        let kept = |quad: usize| volumes[parts[quad]] > 0.0 && share(parts[quad]) > crumb;
         fn keep<T>(values: &mut Vec<T>, kept: impl Fn(usize) -> bool) {
             let mut quads = 0..;
             values.retain(|_| quads.next().is_some_and(&kept));

@@ -2,6 +2,7 @@
 
 use super::Tangent;
 use super::strips::Strides;
+use crate::jobs::pause;
 use glam::Vec3;
 
 /// Quads stop counting for each other when the cosine between them falls this far short of 1, at 32°.
@@ -11,8 +12,9 @@ const STRAIGHT: f32 = 0.55;
 
 /// A bilateral filter on the tangent planes, which keeps creases. Long strides go first and short ones hide their
 /// pattern (the à-trous scheme of Dammertz et al. 2010). Quads that are `fixed` stay as they are.
-pub(super) fn smooth_surface(tangents: &mut Vec<Tangent>, strides: &Strides, fixed: &[bool], spacing: f32) {
+pub(super) async fn smooth_surface(tangents: &mut Vec<Tangent>, strides: &Strides, fixed: &[bool], spacing: f32) {
     for leads in strides.iter().rev() {
+        pause().await;
         let filter = |((&Tangent { point, normal }, leads), &fixed): ((&Tangent, &[u32; 4]), &bool)| {
             if fixed {
                 return Tangent { point, normal };

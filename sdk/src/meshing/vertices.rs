@@ -2,6 +2,7 @@
 
 use super::Tangent;
 use super::net::{NO_NEIGHBOUR, Net};
+use crate::jobs::pause;
 use glam::{Mat3, Vec3};
 use propsmith_kernels::cpu::SurfaceSample;
 
@@ -24,9 +25,10 @@ pub(super) fn tangents(net: &Net, samples: &[SurfaceSample]) -> Vec<Tangent> {
     net.crossings.iter().zip(&net.outwards).zip(samples).map(tangent).collect()
 }
 
-pub(super) fn place(net: &Net, tangents: &[Tangent], neighbours: &[[u32; 4]], labels: &[u8]) -> Vec<Vec3> {
+pub(super) async fn place(net: &Net, tangents: &[Tangent], neighbours: &[[u32; 4]], labels: &[u8]) -> Vec<Vec3> {
     let mut resting = mean_of_quads(net, tangents.iter().map(|tangent| tangent.point));
     smooth_borders(net, neighbours, labels, &mut resting);
+    pause().await;
     let mut planes = vec![(Mat3::ZERO, Vec3::ZERO); resting.len()];
     for (quad, &Tangent { point, normal }) in net.quads.iter().zip(tangents) {
         let outer = Mat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z);
@@ -46,6 +48,7 @@ pub(super) fn place(net: &Net, tangents: &[Tangent], neighbours: &[[u32; 4]], la
         keep_side(net, vertex, resting[vertex as usize] + shift.clamp_length_max(REACH * net.spacing))
     };
     let mut positions: Vec<Vec3> = (0..).zip(planes).map(solve).collect();
+    pause().await;
     unfold(net, &resting, &mut positions);
     positions
 }

@@ -5,10 +5,14 @@ mod diffusion;
 mod modules;
 #[cfg(test)]
 mod parity;
+mod recipe;
 mod schedule;
 mod slide;
 
-pub use slide::{Decoded, Recipe};
+pub use diffusion::{Stage, resample_inputs};
+pub use recipe::{Recipe, identity};
+pub use schedule::Sampling;
+pub use slide::{Decoded, Extent};
 
 use crate::{Error, Pack, Result, Sampler};
 use modules::Recorder;
@@ -19,7 +23,11 @@ pub fn check(pack: &Pack) -> Result<()> {
     if !(1..=256).contains(&networks.control_points) {
         return Err(Error::InvalidPack(format!("it has {} control points, not 1 to 256", networks.control_points)));
     }
-    Recipe { symmetric: false, sampler: Sampler::Dpm, steps: 1 }.record(pack)?;
+    if networks.edge_points > networks.cloud_points {
+        return Err(Error::InvalidPack("it has more edge points than cloud points".into()));
+    }
+    let extent = Extent { halves: 2, quality: crate::Quality::Standard, wide: false };
+    Recipe::Generate(Sampling { sampler: Sampler::Dpm, steps: 1 }, extent).record(pack)?;
     let mut recorder = Recorder::new(pack);
     let positions = recorder.ops.input(networks.cloud_points, 3)?;
     let features = recorder.ops.input(networks.cloud_points, 6)?;

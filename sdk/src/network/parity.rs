@@ -5,6 +5,7 @@ use super::diffusion::Diffusion;
 use super::modules::{Points, Recorder};
 use super::schedule::Schedule;
 use super::*;
+use crate::Quality;
 use propsmith_kernels::cpu::{Cpu, Isa, Surface, SurfaceSample, Workspace};
 use propsmith_kernels::{Program, Sides, Tensor};
 use std::sync::Arc;
@@ -78,16 +79,14 @@ fn decoder_upsampler_and_patches() {
 #[test]
 fn denoisers() {
     let pack = tiny();
-    let networks = pack.networks();
-    for (name, denoiser) in
-        [("position_denoiser", &networks.position_denoiser), ("feature_denoiser", &networks.feature_denoiser)]
-    {
+    for stage in [Stage::Positions, Stage::Features] {
+        let (name, denoiser) = (stage.name(), stage.denoiser(&pack));
         let mut recorder = Recorder::new(&pack);
         let [seed, label, step] = [2, 1, 1].map(|words| recorder.ops.input(1, words).unwrap());
         let control = constant(&mut recorder, &format!("{name}.control"), 3);
         let noisy = constant(&mut recorder, &format!("{name}.noisy"), denoiser.channels);
-        let levels = recorder.ops.constant(&Schedule::new(Sampler::Dpm, 4, 1.0).levels, 3).unwrap();
-        let diffusion = Diffusion { name, denoiser, stream: 0, seed, label, control };
+        let levels = recorder.ops.constant(&Schedule::new(Sampler::Dpm, 4, 1.0, 1.0).levels, 3).unwrap();
+        let diffusion = Diffusion { stage, seed, label, control };
         let velocity = diffusion.velocity(&mut recorder, noisy, levels, step).unwrap();
         // Label 2, and step 2 of 4, which is time 0.5.
         for outputs in run(recorder.ops.finish(&[velocity]), &[0, 0, 2, 2]) {
@@ -101,8 +100,9 @@ fn sampling_loops() {
     for (name, class, sampler) in
         [("even.dpm", 0, Sampler::Dpm), ("odd.dpm", 1, Sampler::Dpm), ("even.ancestral", 0, Sampler::Ancestral)]
     {
-        let program = Recipe { symmetric: class == 0, sampler, steps: 5 }.record(&tiny()).unwrap();
-        for outputs in run(program, &Recipe::inputs((1 << 40) + 7, class)) {
+        let extent = Extent { halves: class + 1, quality: Quality::Draft, wide: false };
+        let program = Recipe::Generate(Sampling { sampler, steps: 5 }, extent).record(&tiny()).unwrap();
+        for outputs in run(program, &identity((1 << 40) + 7, class)) {
             assert_matches(&outputs[0], &format!("{name}.control"));
             assert_matches(&outputs[1], &format!("{name}.features"));
         }

@@ -5,6 +5,13 @@
 
 use crate::Sampler;
 
+/// A sampler and its number of steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sampling {
+    pub sampler: Sampler,
+    pub steps: usize,
+}
+
 /// One row of each table for each step.
 pub struct Schedule {
     /// Signal, noise and time, which the denoiser is told.
@@ -16,8 +23,9 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(sampler: Sampler, steps: usize, temperature: f32) -> Self {
-        let time = |step: usize| (steps - step) as f64 / steps as f64;
+    /// Runs from time `start` to 0.
+    pub fn new(sampler: Sampler, steps: usize, temperature: f32, start: f32) -> Self {
+        let time = |step: usize| f64::from(start) * (steps - step) as f64 / steps as f64;
         let weights = |step: usize| {
             let (noise, signal) = libm::sincos(time(step) * std::f64::consts::FRAC_PI_2);
             (signal, noise)
@@ -58,7 +66,7 @@ mod tests {
     fn samplers_recover_a_gaussian_from_its_exact_denoiser() {
         let (mean, deviation) = (0.7, 0.5);
         for (sampler, steps) in [(Sampler::Dpm, 24), (Sampler::Ancestral, 1000)] {
-            let (schedule, mut random) = (Schedule::new(sampler, steps, 1.0), Random::new(1, 0));
+            let (schedule, mut random) = (Schedule::new(sampler, steps, 1.0, 1.0), Random::new(1, 0));
             let mut draw = || {
                 let (mut x, mut previous) = (random.gaussian(), 0.0);
                 for step in 0..steps {

@@ -1,71 +1,69 @@
-//! SLIDE (Lyu et al. 2023) from a seed to a field on a grid, as one program.
+//! SLIDE (Lyu et al. 2023) from a latent to a field on a grid.
 
 use super::autoencoder::{Half, decode};
-use super::diffusion::Diffusion;
 use super::modules::{Points, Recorder};
-use super::schedule::Schedule;
-use crate::{Pack, Result, Sampler};
-use propsmith_kernels::{Activation, Grid, Program, Sides, Tensor, Weights};
+use crate::{Quality, Result};
+use propsmith_kernels::{Activation, Grid, Sides, Tensor, Weights};
 
 /// The networks keep props within 1 of the origin, give or take.
 const FIELD_REACH: f32 = 1.1;
-const FIELD_NODES: usize = 96;
 /// The patches hold the detail, so Poisson reconstruction only has to tell inside from outside.
-const POISSON_GRID: Grid = Grid { origin: [-1.28; 3], spacing: 0.08, size: [32; 3] };
+const POISSON_NODES: usize = 32;
+const POISSON_REACH: f32 = 1.28;
 const POISSON_SIGMA: f32 = 2.0;
 const DENSITY_RADIUS: f32 = 0.2;
 
-/// What a program depends on. The seed and the class are its inputs.
+/// The part of space that a latent is decoded in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Recipe {
-    /// A symmetric prop has one half generated, at half the cost.
-    pub symmetric: bool,
-    pub sampler: Sampler,
-    pub steps: usize,
+pub struct Extent {
+    /// A symmetric prop has one half, at half the cost.
+    pub halves: usize,
+    pub quality: Quality,
+    /// Whether the grid reaches a third farther, for an edit that outgrew it. Its nodes stay where they were.
+    pub wide: bool,
 }
 
-/// The outputs of one run.
-pub struct Decoded<'a> {
-    pub symmetric: bool,
-    /// Each half's control points, mirrored onto +X.
-    pub control: &'a [f32],
-    pub features: &'a [f32],
-    pub patches: Sides<&'a [f32]>,
-    pub grid: Grid,
-    pub field: &'a [f32],
+/// What decoding gives.
+pub struct Decoded {
+    pub extent: Extent,
+    pub patches: Sides<Vec<f32>>,
+    pub field: Vec<f32>,
 }
 
-impl Recipe {
-    /// The class is mixed into the seed, or one seed would give every class the same colours.
-    pub fn inputs(seed: u64, class_index: usize) -> [u32; 3] {
-        let label = class_index as u32 + 1;
-        [seed as u32, (seed >> 32) as u32 ^ label.wrapping_mul(0x9e37_79b9), label]
+impl Decoded {
+    /// Takes the outputs of [`Extent::record`] off the end of a program's.
+    pub fn take(extent: Extent, outputs: &mut Vec<Vec<f32>>) -> Self {
+        let [field, left, right] = [(); 3].map(|()| outputs.pop().unwrap_or_default());
+        Self { extent, patches: Sides { right, left }, field }
     }
+}
+
+impl Extent {
+    /// How far from the origin a surface is sure to be whole, on the usual grid and on the wide one.
+    pub const ROOM: [f32; 2] = [1.05, 1.4];
 
     /// No node lies on x = 0, so that a symmetric prop's mesh has a clean seam there.
-    fn grid(&self) -> Grid {
-        let spacing = 2.0 * FIELD_REACH / FIELD_NODES as f32;
-        let whole = Grid { origin: [spacing / 2.0 - FIELD_REACH; 3], spacing, size: [FIELD_NODES; 3] };
-        if !self.symmetric {
-            return whole;
+    pub fn grid(self) -> Grid {
+        let usual = match self.quality {
+            Quality::Draft => 48,
+            Quality::Standard => 96,
+            Quality::High => 144,
+        };
+        let (spacing, nodes) = (2.0 * FIELD_REACH / usual as f32, if self.wide { usual / 3 * 4 } else { usual });
+        let start = spacing * (0.5 - (nodes / 2) as f32);
+        match self.halves {
+            1 => Grid {
+                origin: [spacing / 2.0, start, start],
+                spacing,
+                size: [usize::next_multiple_of(nodes / 2, 16), nodes, nodes],
+            },
+            _ => Grid { origin: [start; 3], spacing, size: [nodes; 3] },
         }
-        let [_, y, z] = whole.origin;
-        Grid { origin: [spacing / 2.0, y, z], size: [FIELD_NODES / 2, FIELD_NODES, FIELD_NODES], spacing }
     }
 
-    pub fn record(&self, pack: &Pack) -> Result<Program> {
-        let (networks, recorder) = (pack.networks(), &mut Recorder::new(pack));
-        let (seed, label) = (recorder.ops.input(1, 2)?, recorder.ops.input(1, 1)?);
-        let unplaced = recorder.ops.zero(networks.control_points * if self.symmetric { 1 } else { 2 }, 3)?;
-        let mut sample = |name, denoiser, stream, control| {
-            let diffusion = Diffusion { name, denoiser, stream, seed, label, control };
-            diffusion.sample(recorder, &Schedule::new(self.sampler, self.steps, diffusion.denoiser.temperature))
-        };
-        let positions = sample("position_denoiser", &networks.position_denoiser, 0, unplaced)?;
-        let features = sample("feature_denoiser", &networks.feature_denoiser, 1 << 16, positions)?;
-        let latent = Points { positions, features };
-
-        let (patches, oriented) = if self.symmetric {
+    /// The patches of each side, and the field.
+    pub(super) fn record(self, recorder: &mut Recorder, latent: Points) -> Result<[Tensor; 3]> {
+        let (patches, oriented) = if self.halves == 1 {
             let Half { patches, dense } = decode(recorder, latent)?;
             let patches = Sides { right: patches, left: patches };
             let right = recorder.ops.project(dense, patches)?;
@@ -78,24 +76,11 @@ impl Recipe {
             let dense = recorder.ops.concat(right.dense, left_dense)?;
             (patches, recorder.ops.project(dense, patches)?)
         };
-        let mut ops = std::mem::take(&mut recorder.ops);
-        let weighted = ops.area_weights(oriented, DENSITY_RADIUS)?;
-        let indicator = ops.poisson(weighted, POISSON_GRID, POISSON_SIGMA)?;
-        let field = ops.field(patches, indicator, POISSON_GRID, self.grid())?;
-        Ok(ops.finish(&[positions, features, patches.right, patches.left, field]))
-    }
-
-    /// Names the outputs of [`Recipe::record`]'s program.
-    pub fn decoded<'a>(&self, outputs: &[&'a [f32]]) -> Decoded<'a> {
-        let (control, features, right, left, field) = (outputs[0], outputs[1], outputs[2], outputs[3], outputs[4]);
-        Decoded {
-            symmetric: self.symmetric,
-            control,
-            features,
-            patches: Sides { right, left },
-            grid: self.grid(),
-            field,
-        }
+        let reach = if self.wide { POISSON_REACH * 4.0 / 3.0 } else { POISSON_REACH };
+        let cube = Grid { origin: [-reach; 3], spacing: 2.0 * reach / POISSON_NODES as f32, size: [POISSON_NODES; 3] };
+        let weighted = recorder.ops.area_weights(oriented, DENSITY_RADIUS)?;
+        let indicator = recorder.ops.poisson(weighted, cube, POISSON_SIGMA)?;
+        Ok([patches.right, patches.left, recorder.ops.field(patches, indicator, cube, self.grid())?])
     }
 }
 

@@ -36,6 +36,9 @@ pub struct Networks {
     pub control_points: usize,
     /// The surface samples of one half that the encoder reads.
     pub cloud_points: usize,
+    /// How many of those lie beside creases and colour borders.
+    #[serde(default)]
+    pub edge_points: usize,
     pub encoder: Vec<Module>,
     pub decoder: Vec<Module>,
     pub patch_head: Vec<Module>,

@@ -124,6 +124,10 @@ impl Pack {
         })
     }
 
+    pub(crate) fn class(&self, name: &str) -> Result<&Class> {
+        Ok(&self.classes()[self.class_index(name)?])
+    }
+
     pub(crate) fn networks(&self) -> &header::Networks {
         &self.0.header.networks
     }

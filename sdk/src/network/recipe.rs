@@ -1,0 +1,104 @@
+//! Every program that the SDK runs.
+
+use super::autoencoder::encode;
+use super::diffusion::{Diffusion, Stage};
+use super::modules::{Points, Recorder};
+use super::schedule::Sampling;
+use super::slide::Extent;
+use crate::{Pack, Result};
+use propsmith_kernels::{Grid, Program, Tensor};
+
+/// The times at which [`Recipe::Recognise`] tries each model.
+const POSITION_TRIALS: [f32; 12] = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7];
+const FEATURE_TRIALS: [f32; 4] = [0.35, 0.5, 0.6, 0.7];
+
+/// What a program depends on. Each lists its inputs, then its outputs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Recipe {
+    /// [`identity`]; control points, features, and those of `Decode`.
+    Generate(Sampling, Extent),
+    /// [`identity`], control points and [`super::resample_inputs`]; the new values.
+    Resample { stage: Stage, halves: usize, steps: usize },
+    /// Control points and features; those of [`super::Decoded`].
+    Decode(Extent),
+    /// One half's cloud positions, their normals and colours, and control points; features.
+    Encode,
+    /// [`identity`], control points and features; each denoiser's errors on them, in several trials.
+    Recognise { halves: usize },
+    /// Positions with weighted normals; the indicator on the grid.
+    Poisson { grid: Grid, points: usize, sigma: f32 },
+}
+
+/// The seed and the class. The class is mixed into the seed, or one seed would give every class the same colours.
+pub fn identity(seed: u64, class_index: usize) -> [u32; 3] {
+    let label = class_index as u32 + 1;
+    [seed as u32, (seed >> 32) as u32 ^ label.wrapping_mul(0x9e37_79b9), label]
+}
+
+impl Recipe {
+    pub fn record(self, pack: &Pack) -> Result<Program> {
+        let (networks, mut recorder) = (pack.networks(), Recorder::new(pack));
+        let (count, channels) = (networks.control_points, networks.feature_denoiser.channels);
+        let ops = &mut recorder.ops;
+        let outputs = match self {
+            Self::Generate(sampling, extent) => {
+                let (seed, label, control) = (ops.input(1, 2)?, ops.input(1, 1)?, ops.zero(extent.halves * count, 3)?);
+                let positions =
+                    Diffusion { stage: Stage::Positions, seed, label, control }.sample(&mut recorder, sampling)?;
+                let diffusion = Diffusion { stage: Stage::Features, seed, label, control: positions };
+                let features = diffusion.sample(&mut recorder, sampling)?;
+                [&[positions, features][..], &extent.record(&mut recorder, Points { positions, features })?].concat()
+            }
+            Self::Resample { stage, halves, steps } => {
+                let (seed, label, control) = (ops.input(1, 2)?, ops.input(1, 1)?, ops.input(halves * count, 3)?);
+                vec![Diffusion { stage, seed, label, control }.resample(&mut recorder, steps)?]
+            }
+            Self::Decode(extent) => {
+                let (positions, features) =
+                    (ops.input(extent.halves * count, 3)?, ops.input(extent.halves * count, channels)?);
+                extent.record(&mut recorder, Points { positions, features })?.into()
+            }
+            Self::Encode => {
+                let cloud = Points {
+                    positions: ops.input(networks.cloud_points, 3)?,
+                    features: ops.input(networks.cloud_points, 6)?,
+                };
+                let control = ops.input(count, 3)?;
+                vec![encode(&mut recorder, cloud, control)?]
+            }
+            Self::Recognise { halves } => {
+                let (seed, label, control) = (ops.input(1, 2)?, ops.input(1, 1)?, ops.input(halves * count, 3)?);
+                let features = ops.input(halves * count, channels)?;
+                let positions = POSITION_TRIALS.map(|time| (Stage::Positions, control, time));
+                let trials = positions.into_iter().chain(FEATURE_TRIALS.map(|time| (Stage::Features, features, time)));
+                let trial = |(stream, (stage, clean, time))| {
+                    denoising_error(&mut recorder, &Diffusion { stage, seed, label, control }, clean, time, stream)
+                };
+                (0..).zip(trials).map(trial).collect::<Result<_>>()?
+            }
+            Self::Poisson { grid, points, sigma } => {
+                let points = ops.input(points, 6)?;
+                vec![ops.poisson(points, grid, sigma)?]
+            }
+        };
+        Ok(recorder.ops.finish(&outputs))
+    }
+}
+
+/// The predicted velocity less the true one, as in training.
+fn denoising_error(
+    recorder: &mut Recorder,
+    diffusion: &Diffusion,
+    clean: Tensor,
+    time: f32,
+    stream: u32,
+) -> Result<Tensor> {
+    let (spread, signal) = libm::sincosf(time * std::f32::consts::FRAC_PI_2);
+    let (scale, ops) = (diffusion.stage.denoiser(recorder.pack).scale, &mut recorder.ops);
+    let noise = ops.noise(diffusion.seed, stream, clean.rows, clean.columns)?;
+    let noisy = ops.combine(clean, noise, [signal * scale, spread])?;
+    let target = ops.combine(clean, noise, [-spread * scale, signal])?;
+    let (level, step) = (ops.constant(&[signal, spread, time], 3)?, ops.zero(1, 1)?);
+    let velocity = diffusion.velocity(recorder, noisy, level, step)?;
+    Ok(recorder.ops.combine(velocity, target, [1.0, -1.0])?)
+}
