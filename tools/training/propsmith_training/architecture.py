@@ -14,7 +14,7 @@ class Architecture:
 
     control_points: int = 24
     channels: int = 20
-    cloud_points: int = 1024
+    cloud_points: int = 1280
     width: int = 192
     anchor_width: int = 96
     condition: int = 64
@@ -29,9 +29,10 @@ class Architecture:
         return {
             "control_points": self.control_points,
             "cloud_points": self.cloud_points,
+            "edge_points": self.cloud_points * 7 // 16,
             "encoder": [
                 {"type": "set_abstraction", **abstraction, "neighbours": 12, "zoom": 12.0},
-                {"type": "feature_transfer", "inputs": 64, "hidden": 96, "width": width, "neighbours": 12, "zoom": 5.0},
+                {"type": "feature_transfer", "inputs": 64, "hidden": 96, "width": width, "neighbours": 14, "zoom": 5.0},
                 _position(width),
                 *_blocks(encoder_depth, width, 16.0),
                 *_head(width, self.channels),

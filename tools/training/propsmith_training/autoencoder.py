@@ -1,5 +1,7 @@
 """The autoencoder with its upsampler, and their loss."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -10,6 +12,18 @@ from .native import knn
 
 # The upsampler is tiny, so a few shapes of each batch are enough for it.
 UPSAMPLED_SHAPES = 4
+
+
+class Examples(NamedTuple):
+    """What the encoder reads, what happens to its latent, and the shape that the decoder should then give."""
+
+    cloud: Tensor
+    control: Tensor
+    noise: Tensor
+    moves: Tensor
+    target: Tensor
+    probes: Tensor
+    coloured: Tensor
 
 
 class Autoencoder(nn.Module):
@@ -36,9 +50,10 @@ class Autoencoder(nn.Module):
         anchors = self.decoder(Points(control, features), Context())
         return anchors, self.patch_head(anchors, Context())
 
-    def forward(self, cloud: Tensor, probes: Tensor, control: Tensor, noise: Tensor, coloured: Tensor) -> Tensor:
+    def forward(self, examples: Examples) -> Tensor:
         """The terms of the loss, in the order of `LOSS_WEIGHTS`."""
-        anchors, surface = self.decode(control, self.encode(cloud, control) + noise)
+        cloud, control, noise, moves, target, probes, coloured = examples
+        anchors, surface = self.decode(control + moves, self.encode(cloud, control) + noise)
         position, normal, colour, distance = probes.split([3, 3, 3, 1], -1)
         distance = distance[..., 0]
         field = patches.evaluate(surface, position)
@@ -52,8 +67,8 @@ class Autoencoder(nn.Module):
             ((field.distance - distance).abs() * nearness).sum() / nearness.sum(),
             (normal_error * on_surface).sum() / on_surface.sum(),
             (colour_error * on_surface).sum() / on_surface.sum(),
-            _chamfer(anchors.positions, cloud[..., :3]),
-            _chamfer(dense, cloud[:UPSAMPLED_SHAPES, :, :3]),
+            _chamfer(anchors.positions, target),
+            _chamfer(dense, target[:UPSAMPLED_SHAPES]),
         ]
         return torch.stack(terms)
 

@@ -7,6 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from . import dragging
+from .autoencoder import Examples
 from .modules import Spec, gather
 from .native import DRAW, Shapes, fps
 
@@ -14,7 +16,9 @@ from .native import DRAW, Shapes, fps
 PROCEDURAL_SHARE = 0.65
 # The share of the autoencoder's examples that come from classes which the pack does not generate.
 BACKGROUND_SHARE = 0.08
-PROBES = 512
+# The share of the autoencoder's examples whose control points are dragged.
+EDITED_SHARE = 0.125
+PROBES = 640
 
 
 class Dataset:
@@ -52,8 +56,8 @@ class Dataset:
 
     def autoencoder_batch(
         self, networks: Spec, weights: np.ndarray, size: int, random: np.random.Generator, augment: bool
-    ) -> list[Tensor]:
-        """The arguments of `Autoencoder.forward`."""
+    ) -> Examples:
+        """Halves of shapes drawn by `weights`."""
         draws = draw(weights, size, random)
         draws["left"] = random.random(size) < 0.5
         if augment:
@@ -61,14 +65,21 @@ class Dataset:
             draws["turns"] = random.random(size) < 0.15
             draws["recolour"] = random.random(size) < 0.25
         count = networks["control_points"]
-        cloud, probes, control = self.shapes.draw(draws, networks["cloud_points"], PROBES, count)
+        cloud, probes, control = self.shapes.draw(draws, networks, PROBES)
         noise = torch.zeros(size, count, networks["feature_denoiser"]["channels"])
+        moves = torch.zeros_like(control)
+        target = cloud[:, : networks["cloud_points"] - networks.get("edge_points", 0), :3].clone()
         if augment:
             # Users may place control points themselves, so some shapes get them on the surface instead.
             control[:1] = gather(cloud[:1, :, :3], fps(cloud[:1, :, :3], count))
             control = jitter(control, 0.03)
             noise = jitter(noise, 0.3)
-        return [cloud, probes, control, noise, torch.from_numpy(self.columns["coloured"][draws["shape"]]).float()]
+            edited = slice(size - max(1, round(size * EDITED_SHARE)), size)
+            moves[edited] = dragging.random_moves(control[edited])
+            target[edited] = dragging.bend(target[edited], control[edited], moves[edited])[0]
+            probes[edited] = dragging.bend_probes(probes[edited], control[edited], moves[edited])
+        coloured = torch.from_numpy(self.columns["coloured"][draws["shape"]]).float()
+        return Examples(cloud, control, noise, moves, target, probes, coloured)
 
 
 def draw(weights: np.ndarray, size: int, random: np.random.Generator) -> np.ndarray:

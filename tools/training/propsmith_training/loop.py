@@ -11,6 +11,7 @@ import torch
 from torch import nn
 from torch.utils._pytree import tree_map
 
+from . import cluster
 from .optimiser import Optimiser
 from .run import Run
 
@@ -36,8 +37,8 @@ class Task:
 
 
 def device() -> torch.device:
-    """CUDA when present, else the CPU."""
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """This process's own GPU when there is one, else the CPU."""
+    return torch.device(f"cuda:{cluster.local_rank()}" if torch.cuda.is_available() else "cpu")
 
 
 def _has_fast_bfloat16() -> bool:
@@ -53,11 +54,14 @@ def train(run: Run, task: Task, minutes: float) -> None:
         model.load_state_dict(checkpoint["model"])
         optimiser.load_state_dict(tree_map(_to_device, checkpoint["optimiser"]))
         progress = checkpoint["progress"]
+    loss, progress = cluster.join(task.loss, device()), cluster.from_leader(progress)
+    average.load_state_dict(cluster.from_leader(average.state_dict()))
+    optimiser.load_state_dict(tree_map(_to_device, cluster.from_leader(optimiser.state_dict())))
     weights = torch.tensor(list(task.weights.values()), device=device())
 
     def backward() -> torch.Tensor:
         with torch.autocast(device().type, torch.bfloat16, enabled=_has_fast_bfloat16()):
-            terms: torch.Tensor = task.loss(*tree_map(_to_device, task.batch()))
+            terms: torch.Tensor = loss(*tree_map(_to_device, task.batch()))
         model.zero_grad()
         torch.autograd.backward(terms.float() @ weights)
         return terms.detach()
@@ -65,11 +69,11 @@ def train(run: Run, task: Task, minutes: float) -> None:
     interrupts: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: interrupts.append(number))
-    budget = minutes * 60
-    while progress["seconds"] < budget and not interrupts:
+    budget, interrupted = minutes * 60, 0.0
+    while progress["seconds"] < budget and not interrupted:
         before, terms = dict(progress), []
         stop = min(budget, progress["seconds"] + CHECKPOINT_SECONDS)
-        while progress["seconds"] < stop and not interrupts:
+        while progress["seconds"] < stop and not interrupted:
             started, core_started = time.monotonic(), time.process_time()
             terms.append(backward())
             if nn.utils.clip_grad_norm_(model.parameters(), 1.0).isfinite():
@@ -78,16 +82,22 @@ def train(run: Run, task: Task, minutes: float) -> None:
             with torch.no_grad():
                 share = max(1 - AVERAGE_DECAY, 5 / (progress["steps"] + 5))
                 torch._foreach_lerp_(list(average.parameters()), list(model.parameters()), share)
+            # Every process must keep the same clock, or their learning rates and last steps would differ.
+            own = [time.monotonic() - started, time.process_time() - core_started, task.batch_size, len(interrupts)]
+            seconds, core_seconds, examples, interrupted = cluster.total(own, device())
             progress["steps"] += 1
-            progress["examples"] += task.batch_size
-            progress["seconds"] += time.monotonic() - started
-            progress["core_seconds"] += time.process_time() - core_started
+            progress["examples"] += examples
+            progress["seconds"] += seconds / cluster.size()
+            progress["core_seconds"] += core_seconds
+        if not cluster.is_leader():
+            continue
         states = {"model": model.state_dict(), "average": average.state_dict(), "optimiser": optimiser.state_dict()}
         run.save(task.stage, {**states, "progress": progress})
         if terms:
             speed = (progress["examples"] - before["examples"]) / (progress["seconds"] - before["seconds"])
             tally = f"{progress['seconds'] / 60:.1f} min, {progress['examples']:.0f} examples, {speed:.0f}/s"
             print(f"{task.stage} {tally}: {describe(task.weights, terms)}{task.validate()}", flush=True)
+    cluster.leave()
 
 
 def describe(names: dict[str, float], terms: list[torch.Tensor]) -> str:

@@ -5,6 +5,7 @@ import functools
 import json
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -48,12 +49,14 @@ class Shapes:
         if getattr(self, "_handle", 0):
             _call("dataset_close", self._handle)
 
-    def draw(self, draws: np.ndarray, points: int, probes: int, controls: int) -> tuple[Tensor, Tensor, Tensor]:
+    def draw(self, draws: np.ndarray, networks: dict[str, Any], probes: int) -> tuple[Tensor, Tensor, Tensor]:
         """Surface points, distance probes and control points of one half-shape for each draw."""
         draws, batch = np.ascontiguousarray(draws, DRAW), len(draws)
+        points, controls = networks["cloud_points"], networks["control_points"]
         cloud, probed = torch.empty(batch, points, 9), torch.empty(batch, probes, 10)
         control = torch.empty(batch, controls, 3)
-        _call("dataset_draw", self._handle, draws.ctypes.data, batch, cloud, points, probed, probes, control, controls)
+        outputs = (cloud, points, networks.get("edge_points", 0), probed, probes, control, controls)
+        _call("dataset_draw", self._handle, draws.ctypes.data, batch, *outputs)
         return cloud, probed, control
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .autoencoder import LOSS_WEIGHTS
+from .autoencoder import LOSS_WEIGHTS, Examples
 from .data import Dataset, draw, jitter
 from .diffusion import DenoisingLoss
 from .loop import Task, describe, device
@@ -29,10 +29,10 @@ def autoencoder_task(pack: Pack, dataset: Dataset, stage: str, batch_size: int, 
         if not held_out.any():
             return ""
         batch = dataset.autoencoder_batch(networks, held_out, CHUNK, np.random.default_rng(0), augment=False)
-        return "; validation " + describe(LOSS_WEIGHTS, [model(*(part.to(device()) for part in batch))])
+        return "; validation " + describe(LOSS_WEIGHTS, [model(Examples(*(part.to(device()) for part in batch)))])
 
-    def batch() -> list[Tensor]:
-        return dataset.autoencoder_batch(networks, weights, batch_size, random, augment=True)
+    def batch() -> list[Examples]:
+        return [dataset.autoencoder_batch(networks, weights, batch_size, random, augment=True)]
 
     return Task(stage, model, model, LOSS_WEIGHTS, batch, batch_size, rate, validate)
 
@@ -66,7 +66,7 @@ def _examples(pack: Pack, dataset: Dataset, stage: str, name: str, halves: int, 
     draws["left"][1::2] = True
     values, controls = [], []
     for chunk in np.array_split(draws, -(-len(draws) // CHUNK)):
-        drawn = dataset.shapes.draw(chunk, networks["cloud_points"], 1, networks["control_points"])
+        drawn = dataset.shapes.draw(chunk, networks, 1)
         cloud, _, control = (part.to(device()) for part in drawn)
         if stage == "features":
             control = jitter(control, CONTROL_JITTER)

@@ -1,4 +1,6 @@
+import os
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +8,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from propsmith_training import fixtures, native, optimiser
+from propsmith_training import dragging, fixtures, native, optimiser
 from propsmith_training.__main__ import main
 from propsmith_training.data import Dataset
 from propsmith_training.pack import Pack
@@ -64,6 +66,36 @@ def test_training_resumes_from_its_checkpoint(dataset, tmp_path):
         progress.append(Run(tmp_path).checkpoint("positions")["progress"])
     assert progress[0] == progress[1]
     assert progress[2]["steps"] > progress[1]["steps"] > 0
+
+
+def test_two_processes_train_one_model_under_torchrun(dataset, tmp_path):
+    trainer("init", tmp_path, "--dataset", dataset, "--pack", TINY)
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
+    train = ["-m", "propsmith_training", "train", tmp_path, "--dataset", dataset, "--stage", "autoencoder"]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT / "tools/training"), "GLOO_SOCKET_IFNAME": "lo"}
+    command = [*torchrun, "--nproc-per-node=2", *train, "--minutes=0.05", "--batch=4"]
+    printed = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True, timeout=300).stdout
+
+    progress = Run(tmp_path).checkpoint("autoencoder")["progress"]
+    assert progress["examples"] == 2 * 4 * progress["steps"] > 0
+    assert printed.count("autoencoder 0.") == 1
+
+
+def test_bent_probes_measure_the_bent_surface():
+    torch.manual_seed(0)
+    control = torch.rand(4, 24, 3)
+    moves = dragging.random_moves(control)
+    # Probes just above the plane z = 0.5, and three points of that plane below each.
+    position = torch.rand(4, 50, 3).index_fill(-1, torch.tensor(2), 0.502)
+    probes = torch.cat([position, torch.tensor([0, 0, 1, 0, 0, 0, 0.002]).expand(4, 50, 7)], -1)
+    offsets = torch.tensor([[0, 0, -0.002], [0.002, 0, -0.002], [0, 0.002, -0.002]])
+    a, b, c = (dragging.bend(position + offset, control, moves)[0] for offset in offsets)
+    normal = torch.nn.functional.normalize(torch.cross(b - a, c - a, -1), dim=-1)
+
+    bent = dragging.bend_probes(probes, control, moves)
+    assert (bent[..., :3] - position).norm(dim=-1).max() > 0.1
+    torch.testing.assert_close(bent[..., 3:6], normal, atol=0.02, rtol=0)
+    torch.testing.assert_close(bent[..., 9], ((bent[..., :3] - a) * normal).sum(-1), atol=1e-4, rtol=0)
 
 
 def test_validation_shapes_are_never_drawn_for_training(dataset):

@@ -1,7 +1,8 @@
 //! The Rust routines that the Python trainer calls through `ctypes`. `native.py` is the only caller: it passes
 //! contiguous arrays of exactly the sizes named here.
 
-use propsmith_dataset::{Augmentation, Half, Manifest, Probe, Shape, SurfacePoint};
+use propsmith::geometry::SurfacePoint;
+use propsmith_dataset::{Augmentation, Half, Manifest, Probe, Shape};
 use propsmith_kernels::cpu::{Isa, farthest_points, nearest_neighbours};
 use rayon::prelude::*;
 use std::ffi::{CStr, c_char};
@@ -39,7 +40,7 @@ pub unsafe extern "C" fn dataset_open(folder: *const c_char) -> Option<Box<Vec<S
 #[unsafe(no_mangle)]
 pub extern "C" fn dataset_close(_shapes: Box<Vec<Shape>>) {}
 
-/// Draws `batch` examples. No count may be zero.
+/// Draws `batch` examples. The last `edge_count` points of each lie beside edges; no other count may be zero.
 ///
 /// # Safety
 /// `draws` holds `batch` items, and each output `batch` times its count.
@@ -50,6 +51,7 @@ pub unsafe extern "C" fn dataset_draw(
     batch: usize,
     points: *mut SurfacePoint,
     point_count: usize,
+    edge_count: usize,
     probes: *mut Probe,
     probe_count: usize,
     controls: *mut [f32; 3],
@@ -69,7 +71,7 @@ pub unsafe extern "C" fn dataset_draw(
         let Draw { seed, strength, turns, recolour, .. } = *draw;
         let augmentation = Augmentation { seed, strength, turns, recolour };
         let mut half = Half::new(&shapes[draw.shape as usize], augmentation, draw.left);
-        half.sample_surface(points);
+        half.sample_surface(points, edge_count);
         half.sample_probes(probes);
         controls.copy_from_slice(bytemuck::cast_slice(&half.control_points(control_count)));
     });
