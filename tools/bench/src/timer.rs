@@ -5,8 +5,8 @@
 
 use anyhow::{Context as _, Result, bail};
 use propsmith::geometry::TriangleMesh;
-use propsmith::{Context, Options, Pack, Request};
-use propsmith_dataset::{import, measure};
+use propsmith::{Context, Options, Pack, Request, SourceMesh};
+use propsmith_eval::{Specimen, f_score};
 use std::time::Instant;
 
 fn main() -> Result<()> {
@@ -25,7 +25,9 @@ fn main() -> Result<()> {
                 latest = props[0].model().surface(0);
                 println!("{seconds} {} {}", props[0].redraws(), props[0].finishing_time().as_secs_f64());
             }
-            ["compare", file] => println!("{}", measure::f_score(&latest, &import::read(file.as_ref())?)),
+            ["compare", file] => {
+                println!("{}", f_score(&Specimen::of(&latest)?, &Specimen::of(SourceMesh::read(file)?.surface())?))
+            }
             ref command => bail!("unknown command {command:?}"),
         }
     }

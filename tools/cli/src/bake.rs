@@ -3,9 +3,9 @@
 //! After each file, a stamp records a hash of its recipe and of its bytes. A file is current while both match, so a
 //! killed run, an edited file and a changed pack all come right on the next run. Shards never share a file.
 
-use crate::order::Order;
+use crate::options::{Options, default_file};
 use anyhow::{Context as _, Result, bail, ensure};
-use propsmith::Context;
+use propsmith::{Context, Request};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -33,6 +33,24 @@ fn shard(text: &str) -> Result<(usize, usize)> {
     Ok((part, parts))
 }
 
+/// One entry of a manifest.
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Order {
+    class: String,
+    count: Option<std::num::NonZeroU64>,
+    file: Option<String>,
+    fit: Option<[f32; 3]>,
+    #[serde(flatten)]
+    options: Options,
+}
+
+impl Order {
+    fn request(&self, seed: u64) -> Request {
+        self.options.apply(self.fit.into_iter().fold(Request::new(&self.class), Request::fit)).seed(seed)
+    }
+}
+
 struct Item<'a> {
     order: &'a Order,
     seed: u64,
@@ -42,13 +60,13 @@ struct Item<'a> {
 impl Bake {
     pub fn run(&self, context: &Context) -> Result<()> {
         let manifest = &self.manifest;
-        let orders = read(manifest).with_context(|| format!("cannot read {manifest:?}"))?;
+        let orders: Vec<Order> = crate::values::json(manifest)?;
         let items = items(&orders, context).with_context(|| format!("cannot bake {manifest:?}"))?;
         let folder = self.output.as_deref().or(manifest.parent()).unwrap_or(Path::new("."));
         std::fs::create_dir_all(folder.join(STAMPS)).with_context(|| format!("cannot create the folder {folder:?}"))?;
 
         let stamp = |item: &Item, bytes: &[u8]| -> Result<String> {
-            let (request, export) = (item.order.request(item.seed), item.order.export(item.file.as_ref())?);
+            let (request, export) = (item.order.request(item.seed), item.order.options.export(item.file.as_ref())?);
             let recipe =
                 format!("{:?}", (env!("CARGO_PKG_VERSION"), context.pack().id(), context.adapter(), request, export));
             Ok([recipe.as_bytes(), bytes].map(|part| format!("{:032x}", xxhash_rust::xxh3::xxh3_128(part))).concat())
@@ -65,7 +83,7 @@ impl Bake {
             let requests: Vec<_> = batch.iter().map(|item| item.order.request(item.seed)).collect();
             for (item, prop) in batch.iter().zip(context.generate_many(&requests)) {
                 let bake = || -> Result<()> {
-                    let bytes = item.order.write(&prop?, &folder.join(&item.file))?;
+                    let bytes = item.order.options.write(&prop?, &folder.join(&item.file))?;
                     Ok(propsmith::write_atomically(&stamp_path(item), stamp(item, &bytes)?.as_bytes())?)
                 };
                 failures.extend(bake().context(item.file.clone()).err());
@@ -81,10 +99,6 @@ impl Bake {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<Order>> {
-    Ok(serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches('\u{feff}'))?)
-}
-
 /// Every file that the manifest asks for, checked before any is built.
 fn items<'a>(orders: &'a [Order], context: &Context) -> Result<Vec<Item<'a>>> {
     let total = orders.iter().fold(0_u64, |total, order| total.saturating_add(order.count.map_or(1, u64::from)));
@@ -92,10 +106,10 @@ fn items<'a>(orders: &'a [Order], context: &Context) -> Result<Vec<Item<'a>>> {
     let (mut items, mut taken) = (Vec::new(), HashSet::new());
     for (number, order) in (1..).zip(orders) {
         let mut add = || -> Result<()> {
-            context.check(&order.request(order.seed))?;
-            for seed in order.seeds()? {
+            context.check(&order.request(0))?;
+            for seed in order.options.seeds(order.count)? {
                 let named = order.file.as_ref().map(|file| file.replace("{seed}", &seed.to_string()));
-                let file = named.unwrap_or_else(|| order.default_file(seed));
+                let file = named.unwrap_or_else(|| default_file(&order.class, seed));
                 if file.starts_with('.') || file.contains(|c: char| c.is_control() || "/\\:".contains(c)) {
                     bail!("the file name {file:?} starts with a dot, or has a slash, colon or control character");
                 }

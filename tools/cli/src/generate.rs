@@ -1,41 +1,35 @@
 //! `propsmith generate`.
 
-use crate::order::Order;
-use anyhow::{Context as _, Result};
-use propsmith::{Context, Format, Request};
+use crate::options::Options;
+use crate::values;
+use anyhow::Result;
+use propsmith::{Context, Request};
 use std::path::PathBuf;
-
-/// Props in memory at once.
-const BATCH: usize = 64;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Generate {
+    /// One of `propsmith classes`
+    class: String,
     /// The .glb, .gltf, .obj or .ply file to write; with --count, the folder that gets CLASS-SEED.glb
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// Generate this many props, from consecutive seeds
+    #[arg(long, value_name = "N")]
+    count: Option<std::num::NonZeroU64>,
+    /// Control points to generate on, as `propsmith points` prints them; fewer are filled in
+    #[arg(long, value_name = "FILE")]
+    points: Option<PathBuf>,
+    /// Fill a box with these sides, in metres
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::vector, allow_hyphen_values = true)]
+    fit: Option<[f32; 3]>,
     #[command(flatten)]
-    order: Order,
+    options: Options,
 }
 
 impl Generate {
     pub fn run(&self, context: &Context) -> Result<()> {
-        let Self { output, order } = self;
-        let Some(count) = order.count else {
-            Format::of(output)?;
-            return order.write(&context.generate(&order.request(order.seed))?, output).map(drop);
-        };
-        let (mut seeds, bar) = (order.seeds()?.peekable(), crate::progress_bar(count.get()));
-        while seeds.peek().is_some() {
-            let batch: Vec<u64> = seeds.by_ref().take(BATCH).collect();
-            let requests: Vec<Request> = batch.iter().map(|&seed| order.request(seed)).collect();
-            for (seed, prop) in batch.into_iter().zip(context.generate_many(&requests)) {
-                let prop = prop?;
-                std::fs::create_dir_all(output).with_context(|| format!("cannot create the folder {output:?}"))?;
-                order.write(&prop, &output.join(order.default_file(seed)))?;
-                bar.inc(1);
-            }
-        }
-        Ok(())
+        let request = values::with_points(Request::new(&self.class), self.points.as_deref(), [0.0; 3])?;
+        self.options.make_series(context, self.fit.into_iter().fold(request, Request::fit), self.count, &self.output)
     }
 }

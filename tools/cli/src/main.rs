@@ -2,11 +2,15 @@
 
 mod bake;
 mod dataset;
+mod edit;
+mod encode;
+mod eval;
 mod generate;
-mod order;
+mod options;
 mod render;
 mod runtime;
 mod sheet;
+mod values;
 
 use clap::{Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -31,12 +35,28 @@ enum Command {
     Credits,
     /// Generate props of a class
     Generate(generate::Generate),
+    /// Print a prop's control points as JSON
+    Points(edit::Points),
+    /// Move or stretch a prop's control points
+    Edit(edit::Edit),
+    /// Make a prop between two others
+    Blend(edit::Blend),
+    /// Join parts of several props
+    Combine(edit::Combine),
+    /// Turn a mesh into a prop that can be edited
+    Encode(encode::Encode),
+    /// Make variations of a mesh or a prop
+    Vary(encode::Vary),
+    /// Turn a point cloud into a mesh
+    Reconstruct(encode::Reconstruct),
     /// Build the props that a manifest lists, skipping those that are current
     Bake(bake::Bake),
     /// Draw mesh files on a lit contact sheet
     Render(render::Render),
     /// Turn a folder of class subfolders of meshes into training data
     Dataset(dataset::Dataset),
+    /// Score a folder of generated meshes against a folder of real ones
+    Eval(eval::Eval),
 }
 
 fn run(Arguments { command, runtime }: Arguments) -> anyhow::Result<()> {
@@ -44,9 +64,17 @@ fn run(Arguments { command, runtime }: Arguments) -> anyhow::Result<()> {
         Command::Classes => print(runtime.pack()?.classes().iter().map(|class| class.name.as_str())),
         Command::Credits => print(runtime.pack()?.credits().lines()),
         Command::Generate(generate) => generate.run(&runtime.context()?),
+        Command::Points(points) => points.run(&runtime.context()?),
+        Command::Edit(edit) => edit.run(&runtime.context()?),
+        Command::Blend(blend) => blend.run(&runtime.context()?),
+        Command::Combine(combine) => combine.run(&runtime.context()?),
+        Command::Encode(encode) => encode.run(&runtime.context()?),
+        Command::Vary(vary) => vary.run(&runtime.context()?),
+        Command::Reconstruct(reconstruct) => reconstruct.run(&runtime.context()?),
         Command::Bake(bake) => bake.run(&runtime.context()?),
         Command::Render(render) => runtime.on_threads(|| render.run()),
         Command::Dataset(dataset) => runtime.on_threads(|| dataset.run()),
+        Command::Eval(eval) => runtime.on_threads(|| eval.run()),
     }
 }
 

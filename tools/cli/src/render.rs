@@ -1,8 +1,8 @@
 //! `propsmith render`.
 
 use crate::sheet::contact_sheet;
-use anyhow::{Context, Result, ensure};
-use propsmith_dataset::import;
+use anyhow::{Result, ensure};
+use propsmith::SourceMesh;
 use std::path::PathBuf;
 
 const MAX_PIXELS: usize = 1 << 28;
@@ -30,10 +30,7 @@ impl Render {
         let is_png = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
         ensure!(is_png, "cannot write {output:?}: its name must end in .png");
         ensure!(self.files.len() * tile * tile <= MAX_PIXELS, "the sheet would have more than {MAX_PIXELS} pixels");
-        let load = |index: usize| {
-            let path = &self.files[index];
-            import::read(path).with_context(|| format!("cannot read {path:?}"))
-        };
+        let load = |index: usize| Ok(SourceMesh::read(&self.files[index])?.surface().clone());
         let png = contact_sheet(self.files.len(), load, usize::from(self.columns).min(self.files.len()), tile)?;
         Ok(propsmith::write_atomically(output, &png)?)
     }

@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 use glam::Vec3;
-use propsmith::geometry::{DepthImage, TriangleMesh, corner_normals};
-use propsmith_dataset::import::UNPAINTED;
+use propsmith::geometry::{DepthImage, TriangleMesh, UNPAINTED, corner_normals};
 use rayon::prelude::*;
 
 /// Each pixel averages this many samples along each side.

@@ -1,8 +1,8 @@
 //! Random warps and recolourings. Warps act on each axis alone, so flat panels and straight legs stay so.
 
-use crate::shape::{Probe, SurfacePoint};
+use crate::shape::Probe;
 use glam::{Mat3, Vec3};
-use propsmith::geometry::Bounds;
+use propsmith::geometry::{Bounds, SurfacePoint};
 use propsmith_kernels::noise::Random;
 
 /// Intervals of the piecewise-linear warp between the centre and each end of an axis.

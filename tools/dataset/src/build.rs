@@ -2,10 +2,10 @@
 
 use crate::catalogue::{Class, Entry, Manifest, Split};
 use crate::families::{FAMILIES, Family};
+use crate::index;
 use crate::shape::Shape;
-use crate::{import, index};
 use anyhow::{Context, Result, ensure};
-use propsmith::geometry::TriangleMesh;
+use propsmith::{SourceMesh, is_mesh_file};
 use propsmith_kernels::noise::words;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,6 +18,19 @@ const FEWEST_GROUPS: usize = 5;
 /// The share of a shape's surface that must have a mirror image for the shape to count as symmetric.
 const SYMMETRIC: f32 = 0.93;
 
+/// A mesh of a folder of class subfolders.
+pub struct MeshFile {
+    /// Where it is.
+    pub path: PathBuf,
+    /// The name of its folder.
+    pub class: String,
+    /// What it may be used for.
+    pub split: Split,
+    /// The hash of its group.
+    group: u64,
+    metres: Option<f32>,
+}
+
 enum Source {
     File(PathBuf),
     Family(&'static Family, u64),
@@ -28,8 +41,6 @@ struct Job {
     name: String,
     source: Source,
     split: Split,
-    /// The hash of a file's group.
-    group: Option<u64>,
     metres: Option<f32>,
 }
 
@@ -45,60 +56,67 @@ pub struct Report {
 }
 
 impl Plan {
-    /// Lists the meshes under `folder`, and `procedural` more for each class there that has a family.
+    /// Lists the meshes under `folder` but those of the test split, and `procedural` more for each class there that
+    /// has a family.
+    pub fn new(folder: &Path, index: Option<&Path>, procedural: u64) -> Result<Self> {
+        let files = Self::files(folder, index)?.into_iter().filter(|file| file.split != Split::Test);
+        let job = |MeshFile { path, class, split, metres, .. }| Job {
+            class,
+            name: name_of(&path),
+            source: Source::File(path),
+            split,
+            metres,
+        };
+        let mut jobs: Vec<Job> = files.map(job).collect();
+        for family in FAMILIES.iter().filter(|family| folder.join(family.class).is_dir()) {
+            jobs.extend((0..procedural).map(|seed| Job {
+                class: family.class.into(),
+                name: format!("procedural-{seed}"),
+                source: Source::Family(family, seed),
+                split: Split::Train,
+                metres: None,
+            }));
+        }
+        ensure!(!jobs.is_empty(), "{} has no class subfolder with a mesh in it", folder.display());
+        Ok(Self(jobs))
+    }
+
+    /// Every mesh under `folder`, with its split. A group is never divided.
     ///
     /// `index` is a tab-separated table with a column `id` (a file name without its extension) and any of `split`,
-    /// `group` and `metres`. Meshes of the test split are left out, and a group is never divided.
-    pub fn new(folder: &Path, index: Option<&Path>, procedural: u64) -> Result<Self> {
+    /// `group` and `metres`.
+    pub fn files(folder: &Path, index: Option<&Path>) -> Result<Vec<MeshFile>> {
         let rows = index.map(|path| index::read(path).with_context(|| format!("cannot read {}", path.display())));
         let rows = rows.transpose()?.unwrap_or_default();
-        let (mut jobs, mut indexed) = (Vec::new(), false);
+        let (mut files, mut indexed) = (Vec::new(), false);
         for class_folder in sorted_entries(folder)?.into_iter().filter(|path| path.is_dir()) {
-            let class = class_folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            for path in sorted_entries(&class_folder)?.into_iter().filter(|path| import::is_mesh(path)) {
+            for path in sorted_entries(&class_folder)?.into_iter().filter(|path| is_mesh_file(path)) {
                 let id = path.file_stem().unwrap_or_default().to_string_lossy();
                 let row = rows.get(id.as_ref());
                 indexed |= row.is_some();
                 let group = hash(row.and_then(|row| row.group.as_deref()).unwrap_or(&id));
-                let split = match row.and_then(|row| row.split) {
-                    Some(Split::Test) => continue,
-                    Some(Split::Validation) => Split::Validation,
-                    _ if group.is_multiple_of(VALIDATION_PERIOD) => Split::Validation,
-                    _ => Split::Train,
-                };
-                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let metres = row.and_then(|row| row.metres);
-                jobs.push(Job {
-                    class: class.clone(),
-                    name,
-                    source: Source::File(path),
+                let by_chance = if group.is_multiple_of(VALIDATION_PERIOD) { Split::Validation } else { Split::Train };
+                let split = row.and_then(|row| row.split).filter(|&split| split != Split::Train).unwrap_or(by_chance);
+                files.push(MeshFile {
+                    path,
+                    class: name_of(&class_folder),
                     split,
-                    group: Some(group),
-                    metres,
+                    group,
+                    metres: row.and_then(|row| row.metres),
                 });
             }
-            if let Some(family) = FAMILIES.iter().find(|family| family.class == class) {
-                jobs.extend((0..procedural).map(|seed| Job {
-                    class: class.clone(),
-                    name: format!("procedural-{seed}"),
-                    source: Source::Family(family, seed),
-                    split: Split::Train,
-                    group: None,
-                    metres: None,
-                }));
-            }
         }
-        ensure!(!jobs.is_empty(), "{} has no class subfolder with a mesh in it", folder.display());
         // Ignoring an index whose ids are spelled another way would let its test split into training.
         ensure!(indexed || index.is_none(), "no id in the index is the name of a mesh without its extension");
-        let groups: BTreeSet<u64> = jobs.iter().filter_map(|job| job.group).collect();
+        let groups: BTreeSet<u64> =
+            files.iter().filter(|file| file.split != Split::Test).map(|file| file.group).collect();
         // In a small dataset, chance may have held nothing out.
-        if groups.len() >= FEWEST_GROUPS && jobs.iter().all(|job| job.split == Split::Train) {
-            jobs.iter_mut()
-                .filter(|job| job.group.as_ref() == groups.first())
-                .for_each(|job| job.split = Split::Validation);
+        if groups.len() >= FEWEST_GROUPS && files.iter().all(|file| file.split != Split::Validation) {
+            let chosen =
+                files.iter_mut().filter(|file| file.split == Split::Train && Some(&file.group) == groups.first());
+            chosen.for_each(|file| file.split = Split::Validation);
         }
-        Ok(Self(jobs))
+        Ok(files)
     }
 
     /// How many shapes there are to sample.
@@ -155,19 +173,19 @@ impl Plan {
 
 impl Job {
     fn sample(&self) -> Result<(Shape, Entry)> {
-        let mesh: TriangleMesh = match &self.source {
-            Source::File(path) => import::read(path)?,
+        let mesh = match &self.source {
+            Source::File(path) => SourceMesh::read(path)?.surface().clone(),
             Source::Family(family, seed) => family.mesh(*seed),
         };
         let coloured = !mesh.colours.is_empty();
-        let shape = Shape::sample(mesh, hash(&self.name))?;
+        let shape = Shape::sample(&mesh, hash(&self.name))?;
         let entry = Entry {
             file: format!("{}/{}.safetensors", self.class, self.name),
             class: self.class.clone(),
             split: self.split,
             procedural: matches!(self.source, Source::Family(..)),
             coloured,
-            symmetric: shape.symmetry() >= SYMMETRIC,
+            symmetric: shape.cloud().symmetry() >= SYMMETRIC,
         };
         Ok((shape, entry))
     }
@@ -181,10 +199,14 @@ fn hash(text: &str) -> u64 {
     })
 }
 
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
 fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.with_context(|| format!("cannot read {}", folder.display()))?;
-    paths.retain(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.'));
+    paths.retain(|path| !name_of(path).starts_with('.'));
     paths.sort();
     Ok(paths)
 }

@@ -1,13 +1,10 @@
 //! Training examples. The networks see one half of a shape at a time, mirrored onto +X.
 
 use crate::augment::Variation;
-use crate::shape::{Probe, Shape, SurfacePoint};
+use crate::shape::{Probe, Shape};
 use glam::Vec3;
-use propsmith::geometry::{Bounds, control_points};
+use propsmith::geometry::{Bounds, Cloud, SurfacePoint};
 use propsmith_kernels::noise::Random;
-
-/// Each half reaches this far past the mirror plane, so that two halves can be blended there.
-const OVERLAP: f32 = 0.06;
 
 /// How an example differs from its shape. Equal values give the two halves of one varied shape.
 #[derive(Clone, Copy, Debug)]
@@ -26,8 +23,8 @@ pub struct Augmentation {
 pub struct Half<'a> {
     shape: &'a Shape,
     variation: Variation,
-    mirror: Vec3,
-    surface: Vec<SurfacePoint>,
+    left: bool,
+    cloud: Cloud,
     random: Random,
 }
 
@@ -35,25 +32,15 @@ impl<'a> Half<'a> {
     /// The half on +X, or with `left` the half on -X in mirror image.
     pub fn new(shape: &'a Shape, augmentation: Augmentation, left: bool) -> Self {
         let Augmentation { seed, strength, turns, recolour } = augmentation;
-        let mut random = Random::new(seed, 1);
-        let whole: Vec<SurfacePoint> = shape.surface().collect();
-        let bounds = Bounds::of(whole.iter().map(|point| point.position));
+        let (mut random, whole) = (Random::new(seed, 1), shape.cloud());
+        let bounds = Bounds::of(whole.surface.iter().map(|point| point.position));
         let variation = Variation::draw(&mut random, strength, turns, recolour).normalised_for(bounds);
-        let mirror = Vec3::ONE.with_x(if left { -1.0 } else { 1.0 });
-        let mut surface: Vec<SurfacePoint> = whole.into_iter().map(|p| reflect(variation.point(p), mirror)).collect();
-        // A very lopsided shape may have next to nothing on one side; it then lends its nearest points.
-        let mut reach: Vec<f32> = surface.iter().map(|point| point.position.x).collect();
-        let edge = (*reach.select_nth_unstable_by(255, |a, b| b.total_cmp(a)).1).min(-OVERLAP);
-        surface.retain(|point| point.position.x >= edge);
-        Self { shape, variation, mirror, surface, random }
+        Self { shape, cloud: whole.map(|point| variation.point(point)).half(left), variation, left, random }
     }
 
-    /// Fills `points` with surface samples.
-    pub fn sample_surface(&mut self, points: &mut [SurfacePoint]) {
-        let start = self.random.below(self.surface.len());
-        for (point, &sample) in points.iter_mut().zip(self.surface.iter().cycle().skip(start)) {
-            *point = sample;
-        }
+    /// Fills `points` with surface samples, of which the last `edges` lie beside edges.
+    pub fn sample_surface(&mut self, points: &mut [SurfacePoint], edges: usize) {
+        self.cloud.fill(points, edges, self.random.below(Cloud::SURFACE));
     }
 
     /// Fills `probes` with probes of this half.
@@ -61,8 +48,10 @@ impl<'a> Half<'a> {
         for probe in probes {
             for _ in 0..64 {
                 *probe = self.variation.probe(self.shape.random_probe(&mut self.random));
-                probe.point = reflect(probe.point, self.mirror);
-                if probe.point.position.x >= -OVERLAP {
+                if self.left {
+                    probe.point = probe.point.mirrored();
+                }
+                if probe.point.position.x >= -Cloud::OVERLAP {
                     break;
                 }
             }
@@ -71,10 +60,6 @@ impl<'a> Half<'a> {
 
     /// The half's control points.
     pub fn control_points(&self, count: usize) -> Vec<Vec3> {
-        control_points(&self.surface.iter().map(|point| point.position).collect::<Vec<_>>(), count)
+        self.cloud.control_points(count)
     }
-}
-
-fn reflect(point: SurfacePoint, mirror: Vec3) -> SurfacePoint {
-    SurfacePoint { position: point.position * mirror, normal: point.normal * mirror, ..point }
 }

@@ -5,14 +5,10 @@ mod build;
 mod catalogue;
 mod example;
 pub mod families;
-pub mod import;
 mod index;
-pub mod measure;
-mod sampling;
 mod shape;
-mod visible;
 
-pub use build::{Plan, Report};
+pub use build::{MeshFile, Plan, Report};
 pub use catalogue::{Class, Entry, Manifest, Split};
 pub use example::{Augmentation, Half};
-pub use shape::{Probe, Shape, SurfacePoint};
+pub use shape::{Probe, Shape};

@@ -1,36 +1,25 @@
 //! One training shape: samples of its visible surface, and probes of the signed distance around it.
 
-use crate::import::UNPAINTED;
-use crate::sampling::{by_area, cumulative, stratified};
-use crate::visible::Views;
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
-use propsmith::geometry::{TriangleMesh, closest_point};
+use propsmith::geometry::{Cloud, Sample, Scan, SurfacePoint, Survey, TriangleMesh, closest_point};
 use propsmith_kernels::cpu::{Isa, nearest_neighbours};
 use propsmith_kernels::noise::Random;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
-use std::collections::HashMap;
 use std::path::Path;
 
-const VISIBLE_SAMPLES: usize = 10_000;
-const SURFACE_POINTS: usize = 4096;
-const PROBES: usize = 6144;
-/// Thinner parts are grown to this, on a shape of size 2, so that they survive on the meshing grid.
-const MIN_THICKNESS: f32 = 0.044;
-
-/// A point on the surface. Colours are sRGB, mapped to -1..1.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub struct SurfacePoint {
-    pub position: Vec3,
-    pub normal: Vec3,
-    pub colour: Vec3,
-}
+const PROBES: usize = 8192;
+/// How far probes lie from the surface points, and from the edge points, in turn.
+const SURFACE_SPREADS: [f32; 5] = [0.012, 0.012, 0.03, 0.07, 0.16];
+const EDGE_SPREADS: [f32; 3] = [0.012, 0.02, 0.035];
+/// The nearest samples whose faces are searched for the nearest point.
+const CANDIDATES: usize = 6;
+/// The most edge samples that take part in that search.
+const EDGE_SOURCES: usize = 6000;
 
 /// A point in space, with the direction and colour of the nearest surface.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -44,66 +33,32 @@ pub struct Probe {
 
 /// A shape centred on the origin with longest side 2, held at half precision.
 pub struct Shape {
-    surface: Vec<[f16; 9]>,
+    /// The surface points, then the edge points.
+    points: Vec<[f16; 9]>,
     probes: Vec<[f16; 10]>,
-}
-
-struct Sample {
-    position: Vec3,
-    normal: Vec3,
-    face: usize,
 }
 
 impl Shape {
     /// Samples the visible surface of a mesh of any size and position.
-    pub fn sample(mesh: TriangleMesh, seed: u64) -> Result<Self> {
-        // An unused vertex far away would shrink the mesh in every view.
-        let mut mesh = mesh.welded();
-        mesh.normalise(2.0);
-        ensure!((0..mesh.triangles.len()).any(|face| mesh.area_normal(face).length() > 0.0), "the mesh has no area");
-        let mut random = Random::new(seed, 0);
-        let views = Views::close_and_render(&mut mesh);
-        let samples = visible_samples(&mesh, &views, &mut random)?;
-        let growth = growth_of_thin_faces(&mesh, &views, &samples);
-        let colour = |face: usize| {
-            Vec3::from(mesh.colours.get(face).unwrap_or(&UNPAINTED).map(|channel| f32::from(channel) / 127.5 - 1.0))
+    pub fn sample(mesh: &TriangleMesh, seed: u64) -> Result<Self> {
+        let (scan, random) = (Scan::of(mesh)?, &mut Random::new(seed, 0));
+        let survey = scan.survey(random)?;
+        let Cloud { surface, edges } = scan.cloud(&survey, random);
+        let near_surface = surface.iter().cycle().zip(SURFACE_SPREADS.iter().cycle()).take(PROBES * 5 / 8);
+        let near_edges = edges.iter().cycle().zip(EDGE_SPREADS.iter().cycle()).take(PROBES * 3 / 8);
+        let scatter = |(point, spread): (&SurfacePoint, &f32)| {
+            point.position + Vec3::new(random.gaussian(), random.gaussian(), random.gaussian()) * spread
         };
-        let favour_thin_parts = cumulative(sparseness(&samples));
-        let surface: Vec<SurfacePoint> = stratified(&favour_thin_parts, SURFACE_POINTS, &mut random)
-            .into_iter()
-            .map(|index| {
-                let Sample { position, normal, face } = samples[index];
-                SurfacePoint { position: position + normal * growth[face], normal, colour: colour(face) }
-            })
-            .collect();
-
-        let positions: Vec<Vec3> = (0..PROBES)
-            .map(|index| {
-                let spread = [0.012, 0.012, 0.012, 0.03, 0.03, 0.03, 0.07, 0.16][index % 8];
-                let offset = Vec3::new(random.gaussian(), random.gaussian(), random.gaussian());
-                surface[index % SURFACE_POINTS].position + offset * spread
-            })
-            .collect();
-        let sources: Vec<[f32; 3]> = samples.iter().map(|sample| sample.position.into()).collect();
-        let mut nearest = vec![0; PROBES];
-        nearest_neighbours(Isa::best(), bytemuck::cast_slice(&positions), &sources, 1, &mut nearest);
-        let probes = positions.iter().zip(nearest).map(|(&position, nearest)| {
-            let Sample { normal, face, position: sampled } = samples[nearest as usize];
-            // Far from its sample, a face may be hidden.
-            let away =
-                position - sampled - (closest_point(mesh.corners(face), position) - sampled).clamp_length_max(0.05);
-            // Close to a surface the depth images are too coarse, and the sample's normal decides.
-            let outside = (away.length() < 0.03 && away.dot(normal) > 0.0) || views.sees(position);
-            let sign = if outside { 1.0 } else { -1.0 };
-            let point = SurfacePoint { position, normal: (away * sign).normalize_or(normal), colour: colour(face) };
-            Probe { point, distance: sign * away.length() - growth[face] }
-        });
-        Ok(Self { probes: probes.map(narrow).collect(), surface: surface.into_iter().map(narrow).collect() })
+        let positions: Vec<Vec3> = near_surface.chain(near_edges).map(scatter).collect();
+        let probes = probe(&scan, &survey, &positions).into_iter().map(narrow).collect();
+        Ok(Self { points: surface.into_iter().chain(edges).map(narrow).collect(), probes })
     }
 
-    /// The surface samples, in random order. Thin parts have more than their share of the area.
-    pub fn surface(&self) -> impl ExactSizeIterator<Item = SurfacePoint> {
-        self.surface.iter().map(widen)
+    /// The points that the encoder reads.
+    pub fn cloud(&self) -> Cloud {
+        let mut surface = vec![SurfacePoint::zeroed(); self.points.len()];
+        self.points.as_flattened().convert_to_f32_slice(bytemuck::cast_slice_mut(&mut surface));
+        Cloud { edges: surface.split_off(Cloud::SURFACE), surface }
     }
 
     /// One probe, drawn at random.
@@ -111,27 +66,11 @@ impl Shape {
         widen(&self.probes[random.below(self.probes.len())])
     }
 
-    /// The share of the surface that has a counterpart across the plane x = 0.
-    pub fn symmetry(&self) -> f32 {
-        let points: Vec<Vec3> = self.surface().map(|point| point.position).collect();
-        let mirrored: Vec<Vec3> = points[..512].iter().map(|point| point.with_x(-point.x)).collect();
-        let mut nearest = vec![0; mirrored.len()];
-        nearest_neighbours(
-            Isa::best(),
-            bytemuck::cast_slice(&mirrored),
-            bytemuck::cast_slice(&points),
-            1,
-            &mut nearest,
-        );
-        let matched = mirrored.iter().zip(nearest).filter(|(point, at)| point.distance(points[*at as usize]) < 0.085);
-        matched.count() as f32 / mirrored.len() as f32
-    }
-
     /// Writes the shape as a safetensors file.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let surface = TensorView::new(Dtype::F16, vec![self.surface.len(), 9], bytemuck::cast_slice(&self.surface))?;
+        let points = TensorView::new(Dtype::F16, vec![self.points.len(), 9], bytemuck::cast_slice(&self.points))?;
         let probes = TensorView::new(Dtype::F16, vec![self.probes.len(), 10], bytemuck::cast_slice(&self.probes))?;
-        let bytes = safetensors::serialize([("surface", surface), ("probes", probes)], None)?;
+        let bytes = safetensors::serialize([("surface", points), ("probes", probes)], None)?;
         std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
     }
 
@@ -139,10 +78,11 @@ impl Shape {
     pub fn load(path: &Path) -> Result<Self> {
         let bytes = std::fs::read(path)?;
         let tensors = SafeTensors::deserialize(&bytes)?;
-        let surface = bytemuck::pod_collect_to_vec(tensors.tensor("surface")?.data());
+        let points = bytemuck::pod_collect_to_vec(tensors.tensor("surface")?.data());
         let probes = bytemuck::pod_collect_to_vec(tensors.tensor("probes")?.data());
-        ensure!(surface.len() == SURFACE_POINTS && probes.len() == PROBES, "it has the wrong number of points");
-        Ok(Self { surface, probes })
+        let is_whole = points.len() == Cloud::SURFACE + Cloud::EDGES && probes.len() == PROBES;
+        ensure!(is_whole, "it has the wrong number of points; build the dataset again");
+        Ok(Self { points, probes })
     }
 }
 
@@ -158,48 +98,36 @@ fn widen<T: Pod, const N: usize>(halves: &[f16; N]) -> T {
     value[0]
 }
 
-/// Samples by area. A face seen from both sides, such as a leaf, gives a sample for each.
-fn visible_samples(mesh: &TriangleMesh, views: &Views, random: &mut Random) -> Result<Vec<Sample>> {
-    let mut samples = Vec::new();
-    for (face, position) in by_area(mesh, VISIBLE_SAMPLES * 6, random) {
-        let normal = mesh.area_normal(face).normalize_or(Vec3::Y);
-        let sides = [normal, -normal].into_iter().filter(|&side| views.sees_side(position, side));
-        samples.extend(sides.map(|normal| Sample { position, normal, face }));
-        if samples.len() >= VISIBLE_SAMPLES {
-            break;
+fn probe(scan: &Scan, survey: &Survey, positions: &[Vec3]) -> Vec<Probe> {
+    let samples: Vec<&Sample> = survey.surface.iter().chain(survey.edges.iter().take(EDGE_SOURCES)).collect();
+    // The search is much faster when the queries of one vector are close together.
+    let cell = |position: Vec3| (position * 5.0).as_ivec3().to_array();
+    let mut positions = positions.to_vec();
+    positions.sort_by_cached_key(|&position| cell(position));
+    let sources: Vec<[f32; 3]> = samples.iter().map(|sample| sample.position.into()).collect();
+    let mut nearest = vec![0; CANDIDATES * positions.len()];
+    nearest_neighbours(Isa::best(), bytemuck::cast_slice(&positions), &sources, CANDIDATES, &mut nearest);
+    let probe = |(&position, nearest): (&Vec3, &[u32])| {
+        let away_from = |index: &u32| {
+            let sample = samples[*index as usize];
+            // Far from its sample, a face may be hidden.
+            let along = closest_point(scan.mesh().corners(sample.face), position) - sample.position;
+            (position - sample.position - along.clamp_length_max(0.05), sample)
+        };
+        let first = away_from(&nearest[0]);
+        // Close to a surface the depth images are too coarse, and the sample's normal decides.
+        let outside = (first.0.length() < 0.03 && first.0.dot(first.1.normal) > 0.0) || scan.sees(position);
+        // From outside, no hidden part of a face is nearer than the visible surface. From inside it may be.
+        let others = nearest[1..].iter().map(away_from).filter(|(away, sample)| {
+            if outside { away.dot(sample.normal) >= 0.0 } else { sample.normal.dot(first.1.normal) > 0.9 }
+        });
+        let (away, sample) = others.fold(first, |a, b| if b.0.length_squared() < a.0.length_squared() { b } else { a });
+        let sign = if outside { 1.0 } else { -1.0 };
+        let (normal, colour) = ((away * sign).normalize_or(sample.normal), scan.colour(sample.face));
+        Probe {
+            point: SurfacePoint { position, normal, colour },
+            distance: sign * away.length() - survey.growth[sample.face],
         }
-    }
-    ensure!(samples.len() >= VISIBLE_SAMPLES / 4, "almost none of the mesh's surface is visible");
-    Ok(samples)
-}
-
-/// How far each face moves outwards. One value a face keeps panels flat.
-fn growth_of_thin_faces(mesh: &TriangleMesh, views: &Views, samples: &[Sample]) -> Vec<f32> {
-    // How far past a surface a point must be for the depth images to see it.
-    const SLACK: f32 = 0.006;
-    let mut totals = vec![(0.0, 0.0_f32); mesh.triangles.len()];
-    for sample in samples {
-        let emerges = |thickness: f32| views.sees(sample.position - sample.normal * (thickness + SLACK));
-        let (sum, count) = &mut totals[sample.face];
-        *count += 1.0;
-        if emerges(MIN_THICKNESS - SLACK) {
-            let thickness = (0..8).map(|step| step as f32 * 0.005).find(|&thickness| emerges(thickness));
-            *sum += (MIN_THICKNESS - thickness.unwrap_or(MIN_THICKNESS)) / 2.0;
-        }
-    }
-    totals.into_iter().map(|(sum, count)| sum / count.max(1.0)).collect()
-}
-
-/// A weight for each sample that is larger where little surface is near.
-fn sparseness(samples: &[Sample]) -> Vec<f32> {
-    let cell = |sample: &Sample| (sample.position / 0.06).floor().as_ivec3();
-    let mut counts = HashMap::new();
-    for sample in samples {
-        *counts.entry(cell(sample)).or_insert(0.0_f32) += 1.0;
-    }
-    let around = |centre: glam::IVec3| -> f32 {
-        (0..27).filter_map(|i| counts.get(&(centre + glam::ivec3(i % 3, i / 3 % 3, i / 9) - 1))).sum()
     };
-    let weights: HashMap<_, _> = counts.keys().map(|&centre| (centre, around(centre).powf(-0.75))).collect();
-    samples.iter().map(|sample| weights[&cell(sample)]).collect()
+    positions.iter().zip(nearest.chunks(CANDIDATES)).map(probe).collect()
 }

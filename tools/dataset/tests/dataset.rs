@@ -2,10 +2,9 @@
 
 use bytemuck::Zeroable;
 use glam::{Vec3, vec3};
-use propsmith::geometry::{Bounds, TriangleMesh};
+use propsmith::geometry::{Bounds, SurfacePoint, TriangleMesh};
 use propsmith_dataset::families::FAMILIES;
-use propsmith_dataset::measure::f_score;
-use propsmith_dataset::{Augmentation, Half, Manifest, Plan, Probe, Shape, Split, SurfacePoint};
+use propsmith_dataset::{Augmentation, Half, Manifest, Plan, Probe, Shape, Split};
 use propsmith_kernels::noise::Random;
 
 /// Adds the chosen faces of a box, half of them wound the wrong way. Face 4 is its bottom.
@@ -42,31 +41,31 @@ fn only_the_outside_is_sampled_and_an_open_bottom_is_closed() {
     let (reach, mut mesh) = (vec3(1.0, 0.5, 0.75), TriangleMesh::default());
     add_box(&mut mesh, reach * 30.0, &[0, 1, 2, 3, 5], [255, 0, 0]);
     add_box(&mut mesh, reach * 20.0, &[0, 1, 2, 3, 4, 5], [0, 0, 255]);
-    let (shape, mut random) = (Shape::sample(mesh, 0).unwrap(), Random::new(0, 0));
-    let points: Vec<_> = shape.surface().collect();
+    let (shape, mut random) = (Shape::sample(&mesh, 0).unwrap(), Random::new(0, 0));
+    let points = shape.cloud().surface;
     assert_samples_a_box(&points, &(0..2000).map(|_| shape.random_probe(&mut random)).collect::<Vec<_>>(), reach);
     assert!(points.iter().all(|point| point.colour == vec3(1.0, -1.0, -1.0)));
     assert!(points.iter().filter(|point| point.normal.y < -0.9).count() > points.len() / 6);
-    assert!(shape.symmetry() > 0.95);
+    assert!(shape.cloud().symmetry() > 0.95);
 }
 
 #[test]
 fn a_sheet_becomes_a_slab() {
     let mut mesh = TriangleMesh::default();
     add_box(&mut mesh, vec3(1.0, 1.0, 0.0), &[2], [0; 3]);
-    let shape = Shape::sample(mesh, 0).unwrap();
-    assert!(shape.surface().all(|point| (point.position.z * point.normal.z - 0.021).abs() < 0.003));
-    assert!((1800..2300).contains(&shape.surface().filter(|point| point.normal.z > 0.0).count()));
+    let shape = Shape::sample(&mesh, 0).unwrap();
+    assert!(shape.cloud().surface.iter().all(|point| (point.position.z * point.normal.z - 0.021).abs() < 0.003));
+    assert!((1800..2300).contains(&shape.cloud().surface.iter().filter(|point| point.normal.z > 0.0).count()));
 }
 
 #[test]
 fn a_warped_box_is_still_a_normalised_box_with_true_distances() {
-    let shape = Shape::sample(solid_box(vec3(1.0, 0.5, 0.75)), 0).unwrap();
+    let shape = Shape::sample(&solid_box(vec3(1.0, 0.5, 0.75)), 0).unwrap();
     for seed in 0..6 {
         let mut half =
             Half::new(&shape, Augmentation { seed, strength: 1.0, turns: true, recolour: true }, seed % 2 == 0);
         let (mut points, mut probes) = (vec![SurfacePoint::zeroed(); 1000], vec![Probe::zeroed(); 1000]);
-        half.sample_surface(&mut points);
+        half.sample_surface(&mut points, 0);
         half.sample_probes(&mut probes);
         let bounds = Bounds::of(points.iter().map(|point| point.position));
         assert!(bounds.min.x >= -0.06 && (bounds.max.max_element() - 1.0).abs() < 0.005);
@@ -79,18 +78,9 @@ fn families_vary_and_have_their_classes_symmetry() {
     for family in FAMILIES {
         let meshes: Vec<_> = (0..4).map(|seed| family.mesh(seed)).collect();
         assert!(meshes.windows(2).all(|pair| pair[0] != pair[1]), "{}", family.class);
-        let symmetric = meshes.into_iter().all(|mesh| Shape::sample(mesh, 0).unwrap().symmetry() > 0.93);
+        let symmetric = meshes.into_iter().all(|mesh| Shape::sample(&mesh, 0).unwrap().cloud().symmetry() > 0.93);
         assert_eq!(symmetric, family.symmetric, "{}", family.class);
     }
-}
-
-#[test]
-fn the_f_score_has_known_answers() {
-    let slab = |height: f32| solid_box(vec3(0.5, height, 0.5));
-    assert!(f_score(&slab(0.5), &solid_box(Vec3::splat(7.0))) > 0.999);
-    assert!(f_score(&slab(0.25), &slab(0.255)) > 0.99);
-    // Only the sides coincide: about 2.04 of an area of 4, and 2.08 of 6.
-    assert!((f_score(&slab(0.25), &slab(0.5)) - 0.418).abs() < 0.02);
 }
 
 #[test]
@@ -118,11 +108,25 @@ fn a_dataset_leaves_out_the_test_split_keeps_groups_whole_and_reports_bad_files(
     };
     assert!((0..32).all(|group| split(2 * group) == split(2 * group + 1)));
     assert!((0..64).any(|number| split(number) == Split::Validation));
-    assert_eq!(Shape::load(&output.join(&shapes[0].file)).unwrap().surface().len(), 4096);
+    assert_eq!(Shape::load(&output.join(&shapes[0].file)).unwrap().cloud().surface.len(), 4096);
 
     for (table, cause) in [("id\tsplit\nsecret.obj\ttest", "no id in the index"), ("id\tmetres\n1\tNaN", "no positive")]
     {
         std::fs::write(&index, table).unwrap();
         assert!(Plan::new(&meshes, Some(&index), 0).is_err_and(|error| format!("{error:#}").contains(cause)));
     }
+}
+
+#[test]
+fn edge_points_lie_beside_creases_and_colour_borders() {
+    let mut mesh = solid_box(Vec3::ONE);
+    add_box(&mut mesh, vec3(0.5, 0.5, 1.001), &[2], [0, 0, 255]);
+    let edges = Shape::sample(&mesh, 0).unwrap().cloud().edges;
+    let on_crease =
+        |point: &&SurfacePoint| point.position.abs().to_array().iter().filter(|&&at| at > 0.97).count() >= 2;
+    let on_border = |point: &&SurfacePoint| {
+        point.position.z > 0.99 && (point.position.truncate().abs().max_element() - 0.5).abs() < 0.03
+    };
+    let (creases, borders) = (edges.iter().filter(on_crease).count(), edges.iter().filter(on_border).count());
+    assert!(creases + borders == edges.len() && borders > edges.len() / 12, "{creases} and {borders}");
 }

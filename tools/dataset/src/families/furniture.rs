@@ -9,7 +9,7 @@ use propsmith_kernels::noise::Random;
 pub fn table(parts: &mut Parts, random: &mut Random) {
     let wood = timber(random);
     let frame = if random.chance(0.25) { paint(random, METAL) } else { shaded(wood, random.pick(&[1.0, 0.75])) };
-    let (height, slab, post) = (random.range(0.45, 0.8), random.range(0.045, 0.1), random.range(0.06, 0.12));
+    let (height, slab, post) = (random.range(0.32, 0.9), random.range(0.045, 0.11), random.range(0.06, 0.13));
     let under = height - slab;
     if random.chance(0.25) {
         let radius = random.range(0.38, 0.6);
@@ -24,13 +24,24 @@ pub fn table(parts: &mut Parts, random: &mut Random) {
         }
         return;
     }
-    let (x, z) = (random.range(0.45, 0.85), random.range(0.32, 0.48));
+    let (x, z) = (random.range(0.36, 0.9), random.range(0.28, 0.52));
     let inset = random.pick(&[0.0, 0.04, 0.08]);
     let (leg_x, leg_z) = (x - inset - post / 2.0, z - inset - post / 2.0);
     parts.block([-x, under, -z], [x, height, z], wood);
-    match random.below(7) {
+    match random.below(9) {
         0 => {
             parts.mirrored(|p| p.block([x - inset - post * 0.8, 0.0, inset - z], [x - inset, under, z - inset], frame))
+        }
+        2 => {
+            let foot = vec3(leg_x, post / 2.0, leg_z);
+            parts.at_corners(|p| p.bar(foot, vec3(leg_x, under - post * 0.2, -leg_z), [post * 0.45; 2], 4, frame));
+            let middle = vec3(leg_x, (under + post * 0.3) / 2.0, 0.0);
+            parts.bar(middle.with_x(-leg_x), middle, [post * 0.4; 2], 4, frame);
+        }
+        3 => {
+            let (knee, side) = (x * random.range(0.4, 0.55), z - 0.03);
+            parts.mirrored(|p| p.block([knee, 0.0, -side], [x - 0.03, under, side], frame));
+            parts.block([-knee, under * 0.4, -side], [knee, under, 0.05 - side], frame);
         }
         1 => {
             let at = x * 0.68;
@@ -63,15 +74,24 @@ struct Carcass {
     board: f32,
     body: Colour,
     panel: Colour,
+    handle: Colour,
 }
 
 pub fn cabinet(parts: &mut Parts, random: &mut Random) {
     let body = timber(random);
     let tall = random.chance(0.5);
     let (x, height) =
-        if tall { (random.range(0.24, 0.36), 1.0) } else { (random.range(0.3, 0.5), random.range(0.55, 0.8)) };
-    let (z, board) = (random.range(0.15, 0.23), random.range(0.04, 0.06));
-    let floor = random.pick(&[0.0, 0.05, 0.09]);
+        if tall { (random.range(0.17, 0.42), 1.0) } else { (random.range(0.28, 0.55), random.range(0.38, 0.8)) };
+    let (z, board) = (random.range(0.13, if tall { 0.22 } else { 0.32 }), random.range(0.04, 0.06));
+    if random.chance(0.1) {
+        let levels = if tall { 4 } else { 2 + random.below(2) };
+        parts.at_corners(|p| p.block([x - board, 0.0, z - board], [x, height, z], body));
+        for y in (0..levels).map(|level| height - (height - 0.14) * level as f32 / (levels - 1) as f32) {
+            parts.block([-x, y - board * 0.8, -z], [x, y, z], body);
+        }
+        return;
+    }
+    let floor = if !tall && random.chance(0.15) { height * 0.35 } else { random.pick(&[0.0, 0.05, 0.09]) };
     if floor > 0.0 {
         parts.at_corners(|p| p.block([x - 0.06, 0.0, z - 0.06], [x, floor, z], body));
     }
@@ -81,12 +101,21 @@ pub fn cabinet(parts: &mut Parts, random: &mut Random) {
     parts.block([-x, floor, -z], [x, height - board, board - z], body);
     parts.mirrored(|p| p.block([x - board, floor, -z], [x, height - board, z], body));
     let panel = if random.chance(0.2) { paint(random, PAINTED) } else { contrasting(body) };
-    let carcass = Carcass { inner: x - board, front: z, board, body, panel };
+    let carcass = Carcass {
+        inner: x - board,
+        front: z,
+        board,
+        body,
+        panel,
+        handle: if random.chance(0.5) { body } else { contrasting(panel) },
+    };
     let (bottom, top) = (floor + board, height - board);
     let between = |share: f32| bottom + (top - bottom) * share;
-    match (random.below(4), tall) {
-        (0, _) => carcass.shelves(parts, bottom, top, 2 + random.below(1 + usize::from(tall))),
-        (1, _) => carcass.drawers(parts, bottom, top, 2 + random.below(2)),
+    // A low carcass has room for one row only.
+    let rows = |wanted: usize| wanted.min(((top - bottom) / 0.17) as usize).max(1);
+    match (random.below(if rows(3) < 3 { 3 } else { 4 }), tall) {
+        (0, _) => carcass.shelves(parts, bottom, top, rows(2 + random.below(1 + 2 * usize::from(tall)))),
+        (1, _) => carcass.drawers(parts, bottom, top, rows(2 + random.below(2))),
         (2, _) => carcass.doors(parts, bottom, top),
         (_, true) => {
             carcass.doors(parts, bottom, between(0.4));
@@ -117,7 +146,7 @@ impl Carcass {
         for y in (0..count).map(|drawer| bottom + pitch * (drawer as f32 + 0.5)) {
             let half = pitch / 2.0 - 0.028;
             parts.block([-self.inner, y - half, 0.0], [self.inner, y + half, face], self.panel);
-            parts.block([-0.08, y - 0.024, 0.0], [0.08, y + 0.024, face + 0.04], self.body);
+            parts.block([-0.08, y - 0.024, 0.0], [0.08, y + 0.024, face + 0.04], self.handle);
         }
     }
 
@@ -126,7 +155,8 @@ impl Carcass {
         let (y, face) = (bottom + (top - bottom) * 0.56, self.front + 0.025);
         parts.mirrored(|p| {
             p.block([0.028, bottom + 0.01, 0.0], [self.inner, top - 0.025, face], self.panel);
-            p.block([0.07, y - 0.06, 0.0], [0.12, y + 0.06, face + 0.04], self.body);
+            let (inner, half) = (0.028 + (self.inner * 0.15).min(0.04), ((top - bottom) * 0.2).min(0.06));
+            p.block([inner, y - half, 0.0], [inner + 0.045, y + half, face + 0.04], self.handle);
         });
     }
 }

@@ -33,13 +33,13 @@ pub const FAMILIES: [Family; 12] = [
     Family { class: "cabinet", metres: 1.5, symmetric: true, build: furniture::cabinet },
     Family { class: "car", metres: 4.4, symmetric: true, build: vehicles::car },
     Family { class: "chair", metres: 0.9, symmetric: true, build: seating::chair },
-    Family { class: "crate", metres: 0.8, symmetric: true, build: containers::wooden_crate },
+    Family { class: "crate", metres: 0.8, symmetric: true, build: containers::any_crate },
     Family { class: "lamp", metres: 0.9, symmetric: true, build: lamp::lamp },
     Family { class: "rock", metres: 1.2, symmetric: false, build: nature::rock },
     Family { class: "sofa", metres: 2.1, symmetric: true, build: seating::sofa },
     Family { class: "table", metres: 1.4, symmetric: true, build: furniture::table },
     Family { class: "tree", metres: 5.0, symmetric: false, build: nature::tree },
-    Family { class: "vase", metres: 0.35, symmetric: true, build: containers::vase },
+    Family { class: "vase", metres: 0.35, symmetric: true, build: containers::vessel },
 ];
 
 impl Family {

@@ -9,10 +9,10 @@ use std::f32::consts::TAU;
 
 pub fn rock(parts: &mut Parts, random: &mut Random) {
     let colour = paint(random, STONE);
-    let radii = vec3(random.range(0.7, 1.0), random.range(0.5, 1.15), random.range(0.6, 1.0));
+    let radii = vec3(random.range(0.7, 1.0), random.range(-1.0, 0.75).exp(), random.range(0.55, 1.0));
     let grounded = |parts: &mut Parts| {
         boulder(parts, random, Vec3::Y * radii.y * 0.4, radii, colour);
-        for _ in 0..random.pick(&[0, 1, 1, 2]) {
+        for _ in 0..random.pick(&[0, 0, 1, 2, 3]) {
             let (sin, cos) = random.range(0.0, TAU).sin_cos();
             let small = radii * random.range(0.4, 0.65);
             boulder(parts, random, radii * vec3(sin, 0.0, cos) * 0.75 + Vec3::Y * small.y * 0.3, small, colour);
@@ -36,12 +36,24 @@ fn boulder(parts: &mut Parts, random: &mut Random, centre: Vec3, radii: Vec3, co
 
 pub fn tree(parts: &mut Parts, random: &mut Random) {
     let (bark, leaves) = (paint(random, BARK), paint(random, LEAVES));
-    let (trunk, clear) = (random.range(0.035, 0.065), random.range(0.16, 0.36));
+    let (trunk, clear) = (random.range(0.028, 0.07), random.range(0.14, 0.45));
     let profile = [(0.0, trunk * random.range(1.2, 1.7)), (0.08, trunk * 1.1), (0.6, trunk * 0.7)];
     parts.lathe(&profile, 12, bark);
-    match random.below(5) {
-        0 | 1 => {
-            let (tiers, radius, bottom) = (2 + random.below(3), random.range(0.22, 0.34), clear * 0.7);
+    match random.below(8) {
+        7 => {
+            let (phase, limbs) = (random.range(0.0, TAU), 3 + random.below(3));
+            parts.bar(Vec3::Y * 0.58, Vec3::Y, [trunk * 0.7, 0.016], 8, bark);
+            for limb in 0..limbs {
+                let (sin, cos) = (phase + 2.4 * limb as f32).sin_cos();
+                let fork = Vec3::Y * (0.35 + 0.35 * limb as f32 / limbs as f32);
+                let elbow = fork + vec3(sin, 0.7, cos) * random.range(0.1, 0.18);
+                let tip = elbow + vec3(sin * 0.4, 1.0, cos * 0.4) * random.range(0.1, 0.2);
+                parts.bar(fork, elbow, [trunk * 0.6, trunk.max(0.04) * 0.5], 8, bark);
+                parts.bar(elbow.lerp(fork, 0.1), tip, [trunk.max(0.04) * 0.5, 0.015], 8, bark);
+            }
+        }
+        0..=2 => {
+            let (tiers, radius, bottom) = (2 + random.below(3), random.range(0.13, 0.36), clear * 0.8);
             let pitch = (1.0 - bottom) / (tiers as f32 + 0.6);
             for tier in 0..tiers {
                 let (y, width) = (bottom + pitch * tier as f32, radius * (1.0 - 0.65 * tier as f32 / tiers as f32));
@@ -49,12 +61,12 @@ pub fn tree(parts: &mut Parts, random: &mut Random) {
                 parts.lathe(&[(y, width), (y + pitch * 1.6, tip)], ROUND, leaves);
             }
         }
-        2 => {
-            let (radius, half) = (random.range(0.2, 0.36), (1.0 - clear) / 2.0);
+        3 | 4 => {
+            let (radius, half) = (random.range(0.13, 0.4), (1.0 - clear) / 2.0);
             boulder(parts, random, Vec3::Y * (clear + half), vec3(radius, half, radius), leaves);
         }
         _ => {
-            let (radius, clumps, phase) = (random.range(0.2, 0.27), 2 + random.below(3), random.range(0.0, TAU));
+            let (radius, clumps, phase) = (random.range(0.17, 0.27), 2 + random.below(3), random.range(0.0, TAU));
             parts.ellipsoid(Vec3::Y * (1.0 - radius * 1.1), Vec3::splat(radius * 1.1), 16, leaves);
             for clump in 0..clumps {
                 let (sin, cos) = (phase + TAU * clump as f32 / clumps as f32).sin_cos();

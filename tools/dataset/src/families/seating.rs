@@ -6,27 +6,28 @@ use glam::vec3;
 use propsmith_kernels::noise::Random;
 
 pub fn chair(parts: &mut Parts, random: &mut Random) {
-    match random.below(10) {
+    match random.below(9) {
         0 => {
             let half_width = random.range(0.36, 0.44);
             upholstered(parts, random, half_width, 1);
         }
         1 => swivel_chair(parts, random),
+        2 => stool(parts, random),
         _ => framed_chair(parts, random),
     }
 }
 
 pub fn sofa(parts: &mut Parts, random: &mut Random) {
-    let seats = random.pick(&[2, 2, 3]);
-    let half_width = random.range(0.36, 0.44) * (seats as f32 * 0.7 + 0.6);
+    let seats = random.pick(&[2, 2, 3, 3]);
+    let half_width = random.range(0.33, 0.48) * (seats as f32 * 0.7 + 0.6);
     upholstered(parts, random, half_width, seats);
 }
 
 fn framed_chair(parts: &mut Parts, random: &mut Random) {
     let (frame, fabric) = (timber(random), paint(random, FABRIC));
-    let (x, z, seat) = (random.range(0.2, 0.27), random.range(0.2, 0.25), random.range(0.38, 0.48));
-    let (post, slab) = (random.range(0.04, 0.068), random.range(0.04, 0.08));
-    let top = seat + random.range(0.38, 0.6);
+    let (x, z, seat) = (random.range(0.19, 0.31), random.range(0.19, 0.27), random.range(0.32, 0.5));
+    let (post, slab) = (random.range(0.042, 0.085), random.range(0.045, 0.09));
+    let top = seat + random.range(0.36, 0.64);
     let padded = random.chance(0.45);
     let splay = if random.chance(0.25) { random.range(0.03, 0.06) } else { 0.0 };
     let (foot, sides) = (random.pick(&[1.0, 1.0, 0.7]), random.pick(&[4, 4, 4, 12]));
@@ -78,10 +79,30 @@ fn framed_chair(parts: &mut Parts, random: &mut Random) {
                 let half = random.range(0.04, 0.08);
                 p.block([-half, seat, rear], [half, top, front], frame);
             }
-            _ => p.mirrored(|p| p.block([x * 0.3 - 0.024, seat, rear], [x * 0.3 + 0.024, top, front], frame)),
+            _ if x - post < 0.18 => {}
+            _ => p.mirrored(|p| {
+                p.block([(x - post) * 0.38 - 0.026, seat, rear], [(x - post) * 0.38 + 0.026, top, front], frame)
+            }),
         }
     };
     parts.moved(|point| point.with_z(point.z - lean * (point.y - seat)), back);
+}
+
+fn stool(parts: &mut Parts, random: &mut Random) {
+    let (frame, fabric) = (timber(random), paint(random, FABRIC));
+    let (half, seat, post) = (random.range(0.17, 0.25), random.range(0.4, 0.8), random.range(0.022, 0.036));
+    let (top, foot) = (vec3(half * 0.55, seat - 0.04, half * 0.55), half * random.range(0.6, 0.95));
+    let (sides, colour) = (random.pick(&[4, ROUND]), random.pick(&[frame, fabric]));
+    parts.lathe(&[(seat - random.range(0.05, 0.1), half), (seat, half)], sides, colour);
+    let foot = vec3(foot, 0.0, foot);
+    let rung = foot.lerp(top, random.range(0.3, 0.5));
+    parts.at_corners(|p| {
+        p.bar(foot, top, [post; 2], 4, frame);
+        if seat > 0.52 {
+            p.bar(rung, rung.with_x(0.0), [post * 0.8; 2], 4, frame);
+            p.bar(rung, rung.with_z(0.0), [post * 0.8; 2], 4, frame);
+        }
+    });
 }
 
 fn swivel_chair(parts: &mut Parts, random: &mut Random) {
@@ -105,7 +126,7 @@ fn upholstered(parts: &mut Parts, random: &mut Random, x: f32, seats: usize) {
     let (fabric, wood) = (paint(random, FABRIC), paint(random, WOOD));
     let pads = shaded(fabric, random.pick(&[1.0, 1.15, 1.25]));
     let (z, floor) = (random.range(0.36, 0.45), random.pick(&[0.0, 0.07, 0.1, 0.16]));
-    let (base, top) = (random.range(0.28, 0.34), random.range(0.72, 0.95));
+    let (base, top) = (random.range(0.28, 0.34), random.range(0.7, 1.05));
     let (arm, arm_top, back) = (random.range(0.11, 0.22), random.range(0.54, 0.68), random.range(0.13, 0.2));
     let radius = random.pick(&[0.005, 0.03, 0.06]);
     if floor > 0.0 {

@@ -9,9 +9,11 @@ use propsmith_kernels::noise::Random;
 pub fn car(parts: &mut Parts, random: &mut Random) {
     let (body, glass, tyre) = (paint(random, BODYWORK), paint(random, GLASS), paint(random, RUBBER));
     let (trim, lights) = (paint(random, &METAL[2..3]), paint(random, GLOW));
-    let (x, wheel) = (random.range(0.2, 0.25), random.range(0.08, 0.11));
+    // From lifelike proportions to those of a toy.
+    let chunky = random.range(0.0, 1.0);
+    let (x, wheel) = (random.range(0.18, 0.22) + 0.08 * chunky, random.range(0.07, 0.09) + 0.04 * chunky);
     let (floor, belt) = (wheel * 0.7, wheel * 2.0 + random.range(0.025, 0.06));
-    let (roof, chamfer) = (belt + random.range(0.12, 0.17), random.range(0.015, 0.05));
+    let (roof, chamfer) = (belt + random.range(0.1, 0.14) + 0.08 * chunky, random.range(0.015, 0.05));
     let slope = random.range(0.03, 0.12);
     let shoulder = rectangle(belt, [0.012 - x, x - 0.012], [chamfer - 0.5, 0.5 - slope]);
     parts.loft(
@@ -20,7 +22,7 @@ pub fn car(parts: &mut Parts, random: &mut Random) {
     );
 
     // Where the cabin starts and ends, and how far its rear window leans: saloon, hatchback, van, pickup, lorry.
-    let style = random.pick(&[0, 0, 0, 1, 1, 2, 3, 4]);
+    let style = random.pick(&[0, 0, 1, 1, 2, 3, 4]);
     let (rear, front, rear_rake) =
         [(-0.32, 0.22, 0.1), (-0.45, 0.2, 0.07), (-0.45, 0.33, 0.01), (-0.08, 0.26, 0.01), (0.12, 0.38, 0.0)][style];
     let (front, rake) =
@@ -73,10 +75,10 @@ pub fn airplane(parts: &mut Parts, random: &mut Random) {
     let (body, accent, glass) = (paint(random, FUSELAGE), paint(random, BODYWORK), paint(random, GLASS));
     let wings = if random.chance(0.6) { body } else { accent };
     // Fuselage radius, nose length, half span, root chord and sweep: airliner, light aircraft, fighter.
-    let style = random.pick(&[0, 0, 1, 1, 2]);
+    let style = random.pick(&[0, 0, 1, 2, 2]);
     let [radius, nose, span, chord, sweep] =
         [[0.06, 0.13, 0.48, 0.22, 0.2], [0.078, 0.1, 0.56, 0.21, 0.03], [0.058, 0.28, 0.36, 0.38, 0.29]][style]
-            .map(|typical: f32| typical * random.range(0.85, 1.15));
+            .map(|typical: f32| typical * random.range(0.8, 1.2));
     let (waist, tail) = [(-0.22, 0.3), (0.08, 0.3), (-0.3, 0.75)][style];
     let mut profile = vec![(-0.5, radius * tail), (waist, radius)];
     profile
