@@ -23,8 +23,6 @@ use propsmith_kernels::{Grid, Sides};
 
 /// A prop is one piece when its largest part has this share of the area. Smaller parts than the rest are crumbs.
 pub const ONE_PIECE: f32 = 0.99;
-/// On the draft grid, thin parts would fall between the nodes. Their vertices still go onto the true surface.
-const DRAFT_GROWTH: f32 = 0.012;
 /// Crossings that one thread samples between pauses.
 const SAMPLES_AT_ONCE: usize = 4096;
 
@@ -48,9 +46,13 @@ pub async fn extract_decoded(Decoded { extent, patches, field }: &mut Decoded) -
     if !patches.right.iter().chain(&patches.left).all(|value| value.is_finite()) {
         return None;
     }
-    if extent.quality == Quality::Draft {
-        field.iter_mut().for_each(|distance| *distance -= DRAFT_GROWTH);
-    }
+    // Thin parts would fall between the nodes of a coarse grid. Their vertices still go onto the true surface.
+    let growth = match extent.quality {
+        Quality::Draft => 0.018,
+        Quality::Standard => 0.006,
+        Quality::High => 0.002,
+    };
+    field.iter_mut().for_each(|distance| *distance -= growth);
     extract(field, extent.grid(), extent.halves == 1, 1.0 - ONE_PIECE).await
 }
 

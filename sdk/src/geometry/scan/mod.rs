@@ -16,8 +16,8 @@ use std::collections::HashMap;
 use views::Views;
 
 const VISIBLE_SAMPLES: usize = 10_000;
-/// Thinner parts are grown to this, on a shape of size 2, so that they survive on the meshing grid.
-const MIN_THICKNESS: f32 = 0.044;
+/// Thinner parts are grown to this, on a shape of size 2, so that they can be learned and meshed.
+const MIN_THICKNESS: f32 = 0.032;
 /// A face is measured at no more places than this.
 const THICKNESS_SAMPLES: f32 = 48.0;
 
@@ -126,7 +126,7 @@ impl Scan {
             }
             *count += 1.0;
             if emerges(MIN_THICKNESS - SLACK) {
-                let thickness = (0..8).map(|step| step as f32 * 0.005).find(|&thickness| emerges(thickness));
+                let thickness = (0..6).map(|step| step as f32 * 0.005).find(|&thickness| emerges(thickness));
                 *sum += (MIN_THICKNESS - thickness.unwrap_or(MIN_THICKNESS)) / 2.0;
             }
         }
