@@ -100,6 +100,14 @@ pub enum Error {
     Threads(Arc<std::io::Error>),
 }
 
+impl Error {
+    /// The [`Error::Internal`] for a panic that was caught.
+    pub fn from_panic(payload: &(dyn std::any::Any + Send)) -> Self {
+        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+        Self::Internal(message.unwrap_or("a panic").into())
+    }
+}
+
 /// Requests are checked first, so only a pack can make a network's shapes disagree.
 impl From<propsmith_kernels::ShapeError> for Error {
     fn from(error: propsmith_kernels::ShapeError) -> Self {

@@ -3,6 +3,9 @@
 use crate::geometry::TriangleMesh;
 use serde::{Deserialize, Serialize};
 
+/// A level takes over once its error covers less than one pixel of a screen this tall.
+const SCREEN_PIXELS: f32 = 1080.0;
+
 /// Which collider a prop gets. Each is one or more [`Hull`]s.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -85,6 +88,17 @@ impl Model {
         let triangles: Vec<[u32; 3]> = mesh.indices.as_chunks().0.to_vec();
         let colours = triangles.iter().map(|triangle| self.colour(mesh.uvs[triangle[0] as usize])).collect();
         TriangleMesh { positions: bytemuck::cast_slice(&mesh.positions).to_vec(), triangles, colours }
+    }
+
+    /// For each level, the share of the screen's height below which the prop's longest side should give way to the
+    /// next. They fall strictly, as Unity demands, and the last is 0.
+    pub fn screen_heights(&self) -> Vec<f32> {
+        let size = (glam::Vec3::from(self.bounds[1]) - glam::Vec3::from(self.bounds[0])).max_element();
+        let heights = self.lods[1..].iter().scan(1.0_f32, |height, lod| {
+            *height = (size / (lod.error * SCREEN_PIXELS)).min(*height * 0.9);
+            Some(*height)
+        });
+        heights.chain([0.0]).collect()
     }
 
     pub(crate) fn colour(&self, [u, _]: [f32; 2]) -> [u8; 3] {

@@ -11,8 +11,6 @@ use serde_json::{Value, json};
 
 const NEAREST: u32 = 9728;
 const CLAMP_TO_EDGE: u32 = 33071;
-/// A level is shown while its error covers about one pixel of a screen this tall.
-const SCREEN_PIXELS: f32 = 1080.0;
 
 pub fn binary(prop: &Prop, export: Export) -> Vec<u8> {
     let (document, bytes) = document(prop, export);
@@ -80,12 +78,9 @@ fn document(prop: &Prop, export: Export) -> (Value, Vec<u8>) {
     }
     if model.lods.len() > 1 {
         extensions.push("MSFT_lod");
-        let size = (glam::Vec3::from(model.bounds[1]) - glam::Vec3::from(model.bounds[0])).max_element();
-        let heights = model.lods[1..].iter().map(|lod| (size / (lod.error * SCREEN_PIXELS)).min(1.0));
         document["nodes"][0]["extensions"] =
             json!({ "MSFT_lod": { "ids": (1..model.lods.len()).collect::<Vec<_>>() } });
-        document["nodes"][0]["extras"] =
-            json!({ "MSFT_screencoverage": short(&heights.chain([0.0]).collect::<Vec<_>>()) });
+        document["nodes"][0]["extras"] = json!({ "MSFT_screencoverage": short(&model.screen_heights()) });
     }
     if !extensions.is_empty() {
         document["extensionsUsed"] = json!(extensions);

@@ -155,10 +155,8 @@ impl Scheduler {
     fn take(&self, turn: Turn, slice: Duration) -> bool {
         match turn {
             Turn::Job(mut task) => {
-                let result = catch_unwind(AssertUnwindSafe(|| task.resume(slice))).unwrap_or_else(|panic| {
-                    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-                    Some(Err(Error::Internal(message.unwrap_or("a panic").into())))
-                });
+                let result = catch_unwind(AssertUnwindSafe(|| task.resume(slice)))
+                    .unwrap_or_else(|panic| Some(Err(Error::from_panic(&*panic))));
                 // Under the lock, so that whoever sees the result also finds its place in the queue free.
                 let mut state = lock(&self.state);
                 result.into_iter().for_each(|result| task.ticket.end(result));
