@@ -41,8 +41,9 @@ def device() -> torch.device:
     return torch.device(f"cuda:{cluster.local_rank()}" if torch.cuda.is_available() else "cpu")
 
 
-def _has_fast_bfloat16() -> bool:
-    return torch.cuda.is_bf16_supported() if torch.cuda.is_available() else torch.cpu._is_avx512_bf16_supported()
+def _low_precision() -> torch.autocast:
+    is_fast = torch.cuda.is_bf16_supported() if torch.cuda.is_available() else torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device().type, torch.bfloat16, enabled=is_fast)
 
 
 def train(run: Run, task: Task, minutes: float) -> None:
@@ -60,7 +61,7 @@ def train(run: Run, task: Task, minutes: float) -> None:
     weights = torch.tensor(list(task.weights.values()), device=device())
 
     def backward() -> torch.Tensor:
-        with torch.autocast(device().type, torch.bfloat16, enabled=_has_fast_bfloat16()):
+        with _low_precision():
             terms: torch.Tensor = loss(*tree_map(_to_device, task.batch()))
         model.zero_grad()
         torch.autograd.backward(terms.float() @ weights)
@@ -78,7 +79,8 @@ def train(run: Run, task: Task, minutes: float) -> None:
             terms.append(backward())
             if nn.utils.clip_grad_norm_(model.parameters(), 1.0).isfinite():
                 schedule = min((progress["steps"] + 1) / WARMUP_STEPS, (1 - progress["seconds"] / budget) / COOLDOWN)
-                optimiser.step(task.rate * min(1.0, schedule))
+                with _low_precision():
+                    optimiser.step(task.rate * min(1.0, schedule))
             with torch.no_grad():
                 share = max(1 - AVERAGE_DECAY, 5 / (progress["steps"] + 5))
                 torch._foreach_lerp_(list(average.parameters()), list(model.parameters()), share)

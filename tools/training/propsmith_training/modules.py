@@ -104,8 +104,9 @@ class _Pooling(nn.Module):
         nearest = knn(centres.detach(), points.positions.detach(), self.neighbours)
         offsets = (gather(points.positions, nearest) - centres[:, :, None]) * self.zoom
         hidden = (gather(self.source(points.features), nearest) + self.offset(offsets)).relu()
-        pooled: Tensor = self.output(hidden).max(2).values.float()
-        return pooled
+        # As an image with its channels last, which is several times faster than `max`.
+        image = self.output(hidden).permute(0, 3, 1, 2)
+        return functional.max_pool2d(image, (1, self.neighbours))[..., 0].mT.float()
 
 
 class SetAbstraction(_Pooling):
@@ -168,13 +169,16 @@ class Attention(nn.Module):
         features = points.features
         projected = self.qkv(self._normalised(features, context, 0))
         query, key, value = projected.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        bias = None
+        # Plain products train faster than the fused attention at these sizes.
+        logits = (query * query.shape[-1] ** -0.5) @ key.mT
         if self.falloff:
             positions = points.positions.detach()
             squared = sum((axis[:, :, None] - axis[:, None]).square() for axis in positions.unbind(2))
             falloffs = self.falloff * 0.25 ** torch.arange(self.heads, device=features.device)
-            bias = (squared * -falloffs[:, None, None, None]).transpose(0, 1).to(query.dtype)
-        attended = functional.scaled_dot_product_attention(query, key, value, bias)
+            logits = logits.addcmul_(
+                torch.as_tensor(squared)[:, None].to(logits), falloffs[:, None, None].to(logits), value=-1
+            )
+        attended = logits.softmax(-1) @ value
         features = features + self.merge(attended.transpose(1, 2).flatten(2))
         features = features + self.reduce(self.expand(self._normalised(features, context, 1)).relu().square())
         return points._replace(features=features)

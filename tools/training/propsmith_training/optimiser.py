@@ -17,18 +17,12 @@ def _orthogonalised(matrices: Tensor) -> Tensor:
     gram = matrices @ matrices.mT
     # The Gram matrix bounds the largest singular value more tightly than the Frobenius norm, which saves a round.
     bound = gram.norm(dim=(1, 2), keepdim=True) + 1e-20
-    gram = gram / bound
-    # The rounds act on the small square Gram matrix; the wide one is multiplied once, at the end.
-    product = None
-    for remaining in reversed(range(4)):
+    gram, matrices = gram / bound, matrices / bound.sqrt()
+    for index in range(4):
+        gram = matrices @ matrices.mT if index else gram
         factor = torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315)
-        factor.diagonal(dim1=1, dim2=2).add_(3.4445)
-        product = factor if product is None else factor @ product
-        if remaining:
-            gram = factor @ gram @ factor
-    assert product is not None
-    orthogonal: Tensor = product @ matrices / bound.sqrt()
-    return orthogonal
+        matrices = torch.baddbmm(matrices, factor, matrices, beta=3.4445)
+    return matrices
 
 
 class Optimiser:

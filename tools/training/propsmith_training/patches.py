@@ -19,6 +19,8 @@ BLENDED = 5
 ZOOM = 8.0
 # Smaller components of a plane's normal count as zero, which makes nearly upright planes exactly so.
 DEAD_ZONE = 0.05
+# On a CPU, the intermediates of this many shapes stay in the cache.
+CACHED_SHAPES = 4
 
 
 class Field(NamedTuple):
@@ -39,6 +41,10 @@ def initial_patch() -> Tensor:
 
 def evaluate(patches: Points, queries: Tensor) -> Field:
     """Blends the patches of the anchors nearest to each query."""
+    if len(queries) > CACHED_SHAPES and not queries.is_cuda:
+        parts = zip(*(tensor.split(CACHED_SHAPES) for tensor in (*patches, queries)), strict=True)
+        fields = [evaluate(Points(positions, features), part) for positions, features, part in parts]
+        return Field(*map(torch.cat, zip(*fields, strict=True)))
     raw_normals, offsets, log_sharpness, paint = patches.features.split([36, 12, 3, 10], -1)
     normals = raw_normals + (functional.softshrink(raw_normals, DEAD_ZONE) - raw_normals).detach()
     table = torch.cat([normals, offsets, log_sharpness.clamp(-1.0, 5.0).exp(), paint, patches.positions], -1)

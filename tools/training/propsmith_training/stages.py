@@ -9,11 +9,14 @@ from torch import Tensor
 from .autoencoder import LOSS_WEIGHTS, Examples
 from .data import Dataset, draw, jitter
 from .diffusion import DenoisingLoss
+from .dragging import random_moves
 from .loop import Task, describe, device
 from .pack import Pack
 
 # Sampled control points are a little off, so the feature model learns from such points.
 CONTROL_JITTER = 0.025
+# It also sees this share with dragged points, so that features drawn again after an edit follow the points.
+DRAGGED_SHARE = 0.08
 CHUNK = 64
 
 
@@ -71,6 +74,9 @@ def _examples(pack: Pack, dataset: Dataset, stage: str, name: str, halves: int, 
         if stage == "features":
             control = jitter(control, CONTROL_JITTER)
         values.append(encoder.encode(cloud, control) if stage == "features" else control)
+        if stage == "features":
+            is_dragged = torch.rand(len(control), 1, 1) < DRAGGED_SHARE
+            control = control + (random_moves(control.cpu()) * is_dragged).to(device())
         controls.append(control)
     shape = (count, halves * networks["control_points"], -1)
     return torch.cat(values).view(shape), torch.cat(controls).view(shape)

@@ -74,7 +74,9 @@ def test_two_processes_train_one_model_under_torchrun(dataset, tmp_path):
     train = ["-m", "propsmith_training", "train", tmp_path, "--dataset", dataset, "--stage", "autoencoder"]
     environment = {**os.environ, "PYTHONPATH": str(ROOT / "tools/training"), "GLOO_SOCKET_IFNAME": "lo"}
     command = [*torchrun, "--nproc-per-node=2", *train, "--minutes=0.05", "--batch=4"]
-    printed = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True, timeout=300).stdout
+    printed = subprocess.run(
+        command, env=environment, check=True, stdout=subprocess.PIPE, text=True, timeout=300
+    ).stdout
 
     progress = Run(tmp_path).checkpoint("autoencoder")["progress"]
     assert progress["examples"] == 2 * 4 * progress["steps"] > 0
