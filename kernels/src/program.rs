@@ -74,8 +74,10 @@ impl Program {
     }
 
     /// The index of each node, in the order and as often as it runs.
-    pub(crate) fn schedule(&self) -> impl Iterator<Item = usize> {
-        self.stretches.iter().flat_map(|stretch| (0..stretch.times).flat_map(|_| stretch.nodes.clone()))
+    pub(crate) fn schedule(&self) -> Vec<usize> {
+        // Nested `flat_map`s compile to a harmless read of padding, which valgrind would report to every host.
+        let repeated = |stretch: &Stretch| Vec::from_iter(stretch.nodes.clone()).repeat(stretch.times);
+        self.stretches.iter().map(repeated).collect::<Vec<_>>().concat()
     }
 
     /// How many ops one run executes.

@@ -1,7 +1,7 @@
+use crate::f_score;
 use glam::{Vec2, Vec3};
 use propsmith::geometry::{Inspection, deviation};
 use propsmith::{Collider, Context, Request};
-use propsmith_dataset::measure::f_score;
 
 #[test]
 fn the_budget_is_a_ceiling_and_never_changes_which_prop_a_seed_gives() {

@@ -1,5 +1,11 @@
+use crate::{f_score, generate, surface};
 use glam::Vec3;
-use propsmith::{Collider, Context, Export, Format, Request};
+use propsmith::geometry::TriangleMesh;
+use propsmith::{Collider, Context, Edit, Error, Export, Format, Options, Pack, Request, SourceMesh};
+
+fn read(path: &std::path::Path) -> TriangleMesh {
+    SourceMesh::read(path).unwrap().surface().clone()
+}
 
 #[test]
 fn a_glb_reads_back_as_its_mesh_and_records_its_request() {
@@ -7,7 +13,7 @@ fn a_glb_reads_back_as_its_mesh_and_records_its_request() {
     let (prop, path) =
         (context.generate(&Request::new("tree").seed(u64::MAX)).unwrap(), folder.path().join("tree.glb"));
     prop.save(&path).unwrap();
-    assert!(propsmith_dataset::import::read(&path).unwrap() == prop.model().surface(0));
+    assert!(read(&path) == prop.model().surface(0));
 
     let document = gltf::Gltf::open(&path).unwrap().document;
     assert_eq!((document.meshes().len(), document.extensions_used().count()), (1, 0));
@@ -44,11 +50,11 @@ fn every_format_reads_back_as_the_same_coloured_triangles() {
     let expected = prop.model().surface(0).welded();
     for name in ["a.gltf", "a.obj", "a.PLY"] {
         prop.save(folder.path().join(name)).unwrap();
-        assert!(propsmith_dataset::import::read(&folder.path().join(name)).unwrap().welded() == expected, "{name}");
+        assert!(read(&folder.path().join(name)).welded() == expected, "{name}");
     }
     let painted = folder.path().join("painted.glb");
     std::fs::write(&painted, prop.export(Export::default().vertex_colours(true)).unwrap()).unwrap();
-    assert!(propsmith_dataset::import::read(&painted).unwrap().welded() == expected);
+    assert!(read(&painted).welded() == expected);
     assert_eq!(gltf::Gltf::open(&painted).unwrap().textures().len(), 0);
 }
 
@@ -61,4 +67,52 @@ fn levels_and_hulls_are_stored_but_not_in_the_scene() {
     assert_eq!(document.meshes().len(), 3 + prop.model().hulls.len());
     assert!(document.extensions_used().eq(["MSFT_lod"]) && document.extensions_required().count() == 0);
     assert!(prop.export(Export::default().format(Format::Obj)).unwrap_err().to_string().contains("hold no LODs"));
+}
+
+#[test]
+fn a_prop_file_reopens_as_the_same_prop_in_every_form() {
+    let context = Context::new().unwrap();
+    let chair = generate(&context, Request::new("chair").seed(3).lods(2).collider(Collider::Hull));
+    let lopsided = generate(&context, Request::edit(&chair, Edit::default().shift(2, [0.0, 0.0, 0.03]).mirror(false)));
+    for prop in [chair, lopsided] {
+        let exports = [Export::default(), Export::default().compress(true), Export::default().format(Format::Gltf)];
+        for export in exports {
+            let again = generate(&context, Request::open(&prop.export(export).unwrap()).unwrap());
+            assert!(again.to_glb() == prop.to_glb() && !again.reencoded());
+        }
+        let latent = prop.latent_bytes().unwrap();
+        assert!(latent.len() < 6000);
+        assert!(generate(&context, Request::from_latent(&latent).unwrap()).to_glb() == prop.to_glb());
+    }
+}
+
+#[test]
+fn a_file_from_another_pack_is_encoded_anew_at_its_own_points() {
+    // Release 0.1.0 wrote this, with the pack that it had.
+    let file = include_bytes!("../fixtures/chair-0.1.0.glb");
+    let context = Context::new().unwrap();
+    let prop = generate(&context, Request::open(file).unwrap());
+    let original = SourceMesh::from_bytes("chair.glb", file, |_| None).unwrap();
+    assert!(prop.reencoded() && f_score(original.surface(), &surface(&prop)) > 0.85);
+    assert_eq!((prop.settings().class.as_str(), prop.settings().seed), ("chair", 7));
+    let extras = gltf::Gltf::from_slice(file).unwrap().document.into_json().extras.unwrap();
+    let extras: serde_json::Value = serde_json::from_str(extras.get()).unwrap();
+    let stored: Vec<[f32; 3]> = serde_json::from_value(extras["propsmith"]["control_points"].clone()).unwrap();
+    assert_eq!(stored.len(), prop.control_points().len());
+    assert!(stored.iter().zip(prop.control_points()).all(|(&a, &b)| Vec3::from(a).distance(b.into()) < 1e-4));
+    generate(&context, Request::edit(&prop, Edit::default().shift(0, [0.0, 0.02, 0.0])));
+}
+
+#[test]
+fn latents_name_their_pack_and_notice_damage() {
+    let prop = generate(&Context::new().unwrap(), Request::new("vase"));
+    let mut latent = prop.latent_bytes().unwrap();
+    let tiny = Pack::from_bytes(include_bytes!("../../sdk/tests/fixtures/tiny.safetensors")).unwrap();
+    let other = Context::with_pack(tiny, Options::default()).unwrap();
+    for request in [Request::from_latent(&latent).unwrap(), Request::edit(&prop, Edit::default())] {
+        assert!(matches!(other.generate(&request), Err(Error::OtherPack { .. })));
+    }
+    assert!((0..latent.len()).all(|length| Request::from_latent(&latent[..length]).is_err()));
+    latent[900] ^= 1;
+    assert!(Request::from_latent(&latent).unwrap_err().to_string().contains("damaged"));
 }

@@ -1,12 +1,8 @@
+use crate::{f_score, surface};
 use glam::Vec3;
-use propsmith::geometry::{Inspection, TriangleMesh};
-use propsmith::{Context, Error, Options, Pack, Prop, Request, Sampler};
-use propsmith_dataset::measure::f_score;
+use propsmith::geometry::Inspection;
+use propsmith::{Context, Error, Options, Pack, Request, Sampler};
 use std::collections::HashSet;
-
-fn surface(prop: &Prop) -> TriangleMesh {
-    prop.model().surface(0)
-}
 
 #[test]
 fn every_class_gives_sound_props_that_stand_on_the_ground() {
@@ -73,8 +69,8 @@ fn a_bad_request_names_its_fault_and_spares_its_batch() {
     assert_eq!(messages[2], "triangles must be from 12 to 1000000, not 11");
     assert_eq!(messages[3], "size must be from 0.001 to 10000, not NaN");
     assert!(results[4].is_ok());
-    let no_threads = Context::with_pack(Pack::builtin().unwrap(), Options::default().threads(0));
-    assert!(matches!(no_threads, Err(Error::InvalidOption(_))));
+    let too_many = Context::with_pack(Pack::builtin().unwrap(), Options::default().threads(257));
+    assert!(matches!(too_many, Err(Error::InvalidOption(_))));
 }
 
 #[test]

@@ -23,7 +23,7 @@ impl Workspace {
         for (tensor, words) in &program.constants {
             buffers[program.buffer(*tensor)][..words.len()].copy_from_slice(cast_slice(words));
         }
-        Self { schedule: program.schedule().collect(), program, buffers, cursor: (0, 0) }
+        Self { schedule: program.schedule(), program, buffers, cursor: (0, 0) }
     }
 
     /// Runs the program and lends out its outputs.

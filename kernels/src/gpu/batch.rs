@@ -70,7 +70,7 @@ impl Batch {
             let readback = gpu.buffer(output_words * capacity, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
             Ok((buffers, dispatches, readback))
         })?;
-        let schedule = program.schedule().collect();
+        let schedule = program.schedule();
         Ok(Self {
             gpu,
             program,

@@ -1,6 +1,6 @@
 //! Runs a recording everywhere and compares it with a reference.
 
-use propsmith_kernels::cpu::{Cpu, Isa, Pool, Workspace};
+use propsmith_kernels::cpu::{Cpu, Isa, Workspace};
 use propsmith_kernels::gpu::{Batch, Gpu};
 use propsmith_kernels::noise::Random;
 use propsmith_kernels::{Builder, Program, ShapeError, Tensor};
@@ -25,10 +25,9 @@ pub type Outputs = Vec<Vec<f32>>;
 
 /// The first output of each item on the CPU, after checking that all instruction sets and thread counts agree.
 fn on_cpu(program: &Arc<Program>, items: &[Vec<u32>]) -> Outputs {
-    let pool = Pool::new(3).unwrap();
     let run = |cpu: Cpu| -> Outputs {
         let mut workspace = Workspace::new(program.clone());
-        pool.run(|| items.iter().map(|words| workspace.run(cpu, words)[0].to_vec()).collect())
+        items.iter().map(|words| workspace.run(cpu, words)[0].to_vec()).collect()
     };
     let bits = |outputs: &Outputs| outputs.iter().flatten().map(|value| value.to_bits()).collect::<Vec<_>>();
     let outputs = run(Cpu { isa: Isa::best(), threads: 1 });

@@ -163,3 +163,53 @@ fn a_bad_manifest_is_refused_before_anything_is_written() {
         assert_eq!(files(folder.path()), ["props.json"]);
     }
 }
+
+#[test]
+fn the_control_commands_follow_the_sdk() {
+    use propsmith::{Edit, Part, Regenerate, Request};
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, context) = (folder.path(), propsmith::Context::new().unwrap());
+    succeed(folder, "generate chair --count 2 --triangles 1500 -o .");
+    let [a, b] = [0, 1].map(|seed| context.generate(&Request::new("chair").seed(seed).triangles(1500)).unwrap());
+    let points = succeed(folder, "points chair-0.glb");
+    assert_eq!(serde_json::from_str::<Vec<[f32; 3]>>(&points).unwrap(), a.control_points());
+    std::fs::write(folder.join("points.json"), format!("\u{feff}{}", points.replace('\n', "\r\n"))).unwrap();
+    let edit = Edit::default().shift(3, [-0.02, 0.0, 0.0]).stretch_only([1.1, 1.0, 1.0], &[0, 1]);
+    let slab = |from, to| Part::Slab { axis: 1, from, to };
+    let commands = [
+        ("generate chair --points points.json", Request::new("chair").points(a.control_points())),
+        ("generate table --fit 2,1,1", Request::new("table").fit([2.0, 1.0, 1.0])),
+        (
+            "edit chair-0.glb --move 3:-0.02,0,0 --stretch 1.1,1,1 --only 0,1 --regenerate moved --no-mirror",
+            Request::edit(&a, edit.regenerate(Regenerate::Moved).mirror(false)),
+        ),
+        ("blend chair-0.glb chair-1.glb --at 0.4 --only 1,2", Request::blend_only(&a, &b, 0.4, &[1, 2])),
+        (
+            "combine chair-0.glb chair-1.glb --split y:0.5",
+            Request::combine([(&a, slab(0.0, 0.5)), (&b, slab(0.5, 1.0))]),
+        ),
+        ("vary chair-0.glb --strength 0.3 --seed 4", Request::vary(&a, 0.3).seed(4)),
+    ];
+    for (arguments, request) in commands {
+        succeed(folder, &format!("{arguments} -o out.glb"));
+        assert!(
+            std::fs::read(folder.join("out.glb")).unwrap() == context.generate(&request).unwrap().to_glb(),
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn a_users_mesh_is_encoded_varied_reconstructed_and_scored() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeed(folder, "generate rock --triangles 9000 -o rock.ply");
+    assert!(succeed(folder, "encode rock.ply --class rock -o rock.glb").starts_with("rock, fit score "));
+    succeed(folder, "vary rock.ply --class rock --count 3 -o varied");
+    assert_eq!(files(&folder.join("varied")), ["rock-0.glb", "rock-1.glb", "rock-2.glb"]);
+    succeed(folder, "reconstruct rock.ply --resolution 64 -o rebuilt.glb");
+    assert!(
+        String::from_utf8(run(folder, "points rebuilt.glb", &[]).stderr).unwrap().contains("encode its mesh first")
+    );
+    assert!(succeed(folder, "eval varied varied").contains("COV"));
+}

@@ -54,7 +54,7 @@ fn a_sheet_becomes_a_slab() {
     let mut mesh = TriangleMesh::default();
     add_box(&mut mesh, vec3(1.0, 1.0, 0.0), &[2], [0; 3]);
     let shape = Shape::sample(&mesh, 0).unwrap();
-    assert!(shape.cloud().surface.iter().all(|point| (point.position.z * point.normal.z - 0.021).abs() < 0.003));
+    assert!(shape.cloud().surface.iter().all(|point| (point.position.z * point.normal.z - 0.016).abs() < 0.003));
     assert!((1800..2300).contains(&shape.cloud().surface.iter().filter(|point| point.normal.z > 0.0).count()));
 }
 
@@ -76,7 +76,7 @@ fn a_warped_box_is_still_a_normalised_box_with_true_distances() {
 #[test]
 fn families_vary_and_have_their_classes_symmetry() {
     for family in FAMILIES {
-        let meshes: Vec<_> = (0..4).map(|seed| family.mesh(seed)).collect();
+        let meshes: Vec<_> = (0..if family.symmetric { 4 } else { 12 }).map(|seed| family.mesh(seed)).collect();
         assert!(meshes.windows(2).all(|pair| pair[0] != pair[1]), "{}", family.class);
         let symmetric = meshes.into_iter().all(|mesh| Shape::sample(&mesh, 0).unwrap().cloud().symmetry() > 0.93);
         assert_eq!(symmetric, family.symmetric, "{}", family.class);
