@@ -160,6 +160,7 @@ fn a_cloud_is_the_same_however_its_columns_are_written() {
         ("a.xyz", rows(" ", normal_first)),
         ("a.XYZ", as_windows_saves_it(&format!("# a scan\n{}\n", rows("\t", colour_first)))),
         ("a.csv", format!("X,Y,Z,R,G,B,Nx,Ny,Nz\n{}", rows(",", colour_first))),
+        ("a.txt", format!("//X Y Z Nz Ny Nx Red Green Blue Note\n{}", rows(" ", "0.8 \"0.6\" 0 200 100 7 seen"))),
         ("a.pts", format!("40\n{}", rows(";", normal_first))),
         (
             "a.ply",
@@ -172,6 +173,8 @@ fn a_cloud_is_the_same_however_its_columns_are_written() {
     for (name, text) in files {
         assert_eq!(PointCloud::from_bytes(name, text.as_bytes()).unwrap(), expected, "{name}");
     }
+    let first_is_missing = PointCloud::from_bytes("a.csv", format!("x,y,z\nn/a,1,2\n{}", rows(",", "")).as_bytes());
+    assert!(first_is_missing.unwrap_err().to_string().starts_with("line 2: \"n/a\""));
     let decimal_commas = PointCloud::from_bytes("a.xyz", rows(" ", "").replace('.', ",").as_bytes());
     assert!(decimal_commas.unwrap_err().to_string().starts_with("line 1: \"0,5\""));
 }

@@ -107,7 +107,7 @@ fn a_file_from_another_pack_is_encoded_anew_at_its_own_points() {
 fn latents_name_their_pack_and_notice_damage() {
     let prop = generate(&Context::new().unwrap(), Request::new("vase"));
     let mut latent = prop.latent_bytes().unwrap();
-    let tiny = Pack::from_bytes(include_bytes!("../../sdk/tests/fixtures/tiny.safetensors")).unwrap();
+    let tiny = Pack::from_bytes(include_bytes!("../fixtures/tiny-0.1.0.safetensors")).unwrap();
     let other = Context::with_pack(tiny, Options::default()).unwrap();
     for request in [Request::from_latent(&latent).unwrap(), Request::edit(&prop, Edit::default())] {
         assert!(matches!(other.generate(&request), Err(Error::OtherPack { .. })));
@@ -115,4 +115,12 @@ fn latents_name_their_pack_and_notice_damage() {
     assert!((0..latent.len()).all(|length| Request::from_latent(&latent[..length]).is_err()));
     latent[900] ^= 1;
     assert!(Request::from_latent(&latent).unwrap_err().to_string().contains("damaged"));
+}
+
+#[test]
+fn a_pack_of_an_earlier_release_still_runs() {
+    let pack = Pack::from_bytes(include_bytes!("../fixtures/tiny-0.1.0.safetensors")).unwrap();
+    let (context, request) = (Context::with_pack(pack, Options::default()).unwrap(), Request::new("even").steps(2));
+    // Its weights are random, so a draw may well be broken.
+    assert!(matches!(context.generate(&request), Ok(_) | Err(Error::NoSoundDraw { .. })));
 }

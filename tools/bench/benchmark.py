@@ -2,7 +2,6 @@
 
 import argparse
 import statistics
-import subprocess
 import tempfile
 import time
 from collections import defaultdict
@@ -11,30 +10,15 @@ from pathlib import Path
 import numpy as np
 import peer
 import torch
+from timer import ROOT, RUST, Timer
 
 from propsmith_training.pack import Pack
 
-ROOT = Path(__file__).resolve().parents[2]
 # The runtime's default.
 STEPS = 12
 BATCH = 16
-
-
-class Timer:
-    """A warm Propsmith context in another process."""
-
-    def __init__(self, threads: int) -> None:
-        command = ["cargo", "run", "--quiet", "--release", "--example", "timer", "--", str(threads)]
-        self.process = subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-    def ask(self, *words: object) -> list[float]:
-        """Sends one command of `src/timer.rs` and returns its numbers."""
-        assert self.process.stdin
-        assert self.process.stdout
-        # Idle OpenMP threads spin for a moment, which would slow the other side.
-        time.sleep(0.25)
-        print(*words, sep="\t", file=self.process.stdin, flush=True)
-        return [float(word) for word in self.process.stdout.readline().split()]
+# Idle OpenMP threads spin for a moment, which would slow the other side.
+PAUSE = 0.25
 
 
 def _save_obj(path: Path, vertices: np.ndarray, triangles: np.ndarray) -> None:
@@ -48,7 +32,7 @@ def main(threads: int, seeds: range) -> None:
     """Prints the table of `docs/performance.md`."""
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
-    pack, timer = Pack.load(ROOT / "sdk/packs/slide/slide.safetensors"), Timer(threads)
+    pack, timer = Pack.load(ROOT / "sdk/packs/slide/slide.safetensors"), Timer(RUST, threads, PAUSE)
     seconds: dict[str, list[float]] = defaultdict(list)
     scores = []
     with tempfile.TemporaryDirectory() as folder:

@@ -3,9 +3,13 @@
 use super::Origin;
 use super::edit::{bounds_after, in_place};
 use super::plan::Plan;
+use super::resample::Resample;
 use super::skeleton::Skeleton;
 use crate::geometry::assignment;
 use crate::placement::{Framing, Goal, Placement};
+
+/// Mixed features decode to lumps, so they are denoised: from this much noise halfway, and from none at the ends.
+const TIDYING: f32 = 0.35;
 
 pub fn plan(from: &Origin, to: &Origin, at: f32, only: Option<&[usize]>) -> Plan {
     if at == 0.0 || (at == 1.0 && only.is_none()) {
@@ -44,7 +48,8 @@ pub fn plan(from: &Origin, to: &Origin, at: f32, only: Option<&[usize]>) -> Plan
             ..Plan::of(skeleton, Framing { placement, goal: Goal::Standing(size, foot) })
         }
     };
-    plan.as_whole_as(from.wholeness.min(to.wholeness))
+    let features = Some(Resample { free: selected, strength: TIDYING * 4.0 * at * (1.0 - at) });
+    Plan { features, ..plan }.no_wholer_than(from.wholeness.min(to.wholeness))
 }
 
 /// The encoder's features all have one length, and a straight line between two would fall short of it.

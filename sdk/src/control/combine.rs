@@ -72,7 +72,7 @@ pub fn plan(parts: &[(Origin, &Part)]) -> Result<Plan> {
         wide: first.latent.wide,
         ..Plan::of(skeleton, Framing { placement: first.latent.placement, goal })
     };
-    Ok(parts.iter().fold(plan, |plan, (origin, _)| plan.as_whole_as(origin.wholeness)))
+    Ok(parts.iter().fold(plan, |plan, (origin, _)| plan.no_wholer_than(origin.wholeness)))
 }
 
 /// The distance from a point to the nearest of those that `counts`.

@@ -78,7 +78,7 @@ impl Plan {
     }
 
     /// Asks for no more wholeness than a source had.
-    pub fn as_whole_as(self, wholeness: f32) -> Self {
+    pub fn no_wholer_than(self, wholeness: f32) -> Self {
         Self { wholeness: self.wholeness.min(if wholeness < ONE_PIECE { wholeness - 0.05 } else { ONE_PIECE }), ..self }
     }
 

@@ -74,8 +74,8 @@ fn vote(positions: &[Vec3], normals: &[Vec3], radii: &[f32], towards_viewer: Vec
         (at, -normal.xy() / normal.z.abs().max(0.4).copysign(normal.z), normal.z)
     };
     let mut heights = vec![0.0_f32; size * size];
-    for point in 0..positions.len() {
-        let ((at, slope, _), radius) = (disc(point), (radii[point].min(3.0 * mean_radius) * pixels).max(0.75));
+    for (point, radius) in radii.iter().enumerate() {
+        let ((at, slope, _), radius) = (disc(point), (radius.min(3.0 * mean_radius) * pixels).max(0.75));
         let span = |middle: f32| (middle - radius + 1.0) as usize..((middle + radius) as usize + 1).min(size);
         for (row, column) in span(at.y).flat_map(|row| span(at.x).map(move |column| (row, column))) {
             let offset = glam::Vec2::new(column as f32, row as f32) - at.xy();

@@ -19,7 +19,7 @@ def random_moves(control: Tensor) -> Tensor:
     offsets = control - control[torch.arange(count), torch.randint(control.shape[1], [count])][:, None]
     around = offsets.norm(dim=-1, keepdim=True) <= torch.empty(count, 1, 1).uniform_(*GROUP)
     beyond = (offsets * along_axis).sum(-1, keepdim=True) >= 0
-    moves = move * torch.where(torch.rand(count, 1, 1) < 0.3, beyond, around)
+    moves: Tensor = move * torch.where(torch.rand(count, 1, 1) < 0.3, beyond, around)
     # No point crosses the mirror plane.
     moves[..., 0] = moves[..., 0].maximum(-0.5 * control[..., 0].clamp(min=0))
     return moves

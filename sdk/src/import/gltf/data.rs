@@ -38,6 +38,7 @@ impl Rows {
 }
 
 type Bytes<'a> = Rc<Cow<'a, [u8]>>;
+type ReadComponent = fn(&[u8]) -> f64;
 
 pub struct Data<'a, 'b> {
     file: &'a File<'a>,
@@ -161,7 +162,7 @@ impl<'a, 'b> Data<'a, 'b> {
         [count, width]: [usize; 2],
         convert: &dyn Fn(f64, f64) -> u32,
     ) -> Result<Vec<u32>> {
-        let (size, largest, read): (usize, f64, fn(&[u8]) -> f64) = match component {
+        let (size, largest, read): (usize, f64, ReadComponent) = match component {
             5120 => (1, 127.0, |bytes| (bytes[0] as i8).into()),
             5121 => (1, 255.0, |bytes| bytes[0].into()),
             5122 => (2, 32767.0, |bytes| i16::from_le(bytemuck::pod_read_unaligned(bytes)).into()),
