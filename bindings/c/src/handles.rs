@@ -40,13 +40,17 @@ pub(crate) unsafe fn create<T: Any + Send + Sync>(
     guarded(|| {
         let output = Output::at(handle, "the place for the new handle")?;
         output.set(std::ptr::null_mut());
-        let (object, mut table) = (Arc::new(make()?), table());
-        let number = table.last.checked_add(1).expect("a process has used up its handles");
-        table.last = number;
-        table.objects.insert(number, object);
-        output.set(std::ptr::without_provenance_mut(number));
+        output.set(std::ptr::without_provenance_mut(register(Arc::new(make()?))));
         Ok(())
     })
+}
+
+fn register(object: Object) -> usize {
+    let mut table = table();
+    let number = table.last.checked_add(1).expect("a process has used up its handles");
+    table.last = number;
+    table.objects.insert(number, object);
+    number
 }
 
 fn release(object: Object) {

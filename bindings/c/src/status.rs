@@ -76,7 +76,12 @@ impl From<Error> for Failure {
 /// Runs the body of an export.
 pub(crate) fn guarded(call: impl FnOnce() -> Result<()>) -> PropsmithStatus {
     let result = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic).into()));
-    let Err(Failure(status, message)) = result else { return PROPSMITH_OK };
+    result.map_or_else(report, |()| PROPSMITH_OK)
+}
+
+#[cold]
+#[inline(never)]
+fn report(Failure(status, message): Failure) -> PropsmithStatus {
     let (mut bytes, length) = ([0; MESSAGE_BYTES], message.floor_char_boundary(MESSAGE_BYTES - 1));
     bytes[..length].copy_from_slice(&message.as_bytes()[..length]);
     MESSAGE.set(bytes);

@@ -1,10 +1,11 @@
 //! Self-attention (Vaswani et al. 2017) with one query a lane, so that every sum ascends and none crosses lanes.
 
 use super::Cpu;
+use super::isa::dispatch;
 use super::knn::{squared_distance, transpose};
 use super::math::exp_negative;
 use crate::op::HEAD_WIDTH;
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
 pub const MAX_KEYS: usize = 512;
 /// Independent chains in flight, to hide the latency of a multiply-add.

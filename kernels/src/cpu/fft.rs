@@ -3,8 +3,9 @@
 //! A pass transforms the slowest axis and stores it as the fastest, so three passes restore the order of the axes.
 
 use super::Cpu;
+use super::isa::dispatch;
 use crate::op::SPLAT_UNIT;
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
 pub const MAX_FFT_SIZE: usize = 256;
 

@@ -1,8 +1,9 @@
 //! Farthest point sampling (Eldar et al. 1997). Starts at point 0; ties go to the lower index.
 
 use super::Isa;
+use super::isa::dispatch;
 use super::knn::{squared_distance, transpose};
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
 /// The most points that one sampling reads.
 pub const MAX_SAMPLED_POINTS: usize = 4096;

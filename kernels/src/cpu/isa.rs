@@ -34,3 +34,26 @@ impl Isa {
         self.name
     }
 }
+
+/// Compiles an expression for each set of [`Isa::available`]. `fearless_simd`'s own macro would add SSE4.2, which is
+/// never picked and costs 110 kB.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $work:expr) => {
+        match $level {
+            fearless_simd::Level::Avx512($simd) => dispatch!($simd => $work),
+            fearless_simd::Level::Avx2($simd) => dispatch!($simd => $work),
+            level => {
+                let $simd = level.as_sse2().expect("x86-64 has SSE2");
+                dispatch!($simd => $work)
+            }
+        }
+    };
+    ($simd:ident => $work:expr) => {
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work)
+    };
+}
+#[cfg(target_arch = "x86_64")]
+pub(super) use dispatch;
+#[cfg(not(target_arch = "x86_64"))]
+pub(super) use fearless_simd::dispatch;

@@ -1,7 +1,8 @@
 //! Brute-force nearest neighbours, one query a lane. Nearest first; ties go to the lower index.
 
 use super::Isa;
-use fearless_simd::{dispatch, prelude::*};
+use super::isa::dispatch;
+use fearless_simd::prelude::*;
 
 /// The most neighbours that one search returns.
 pub const MAX_NEIGHBOURS: usize = 32;

@@ -2,9 +2,10 @@
 //! fused multiply-adds, then the residual.
 
 use super::Cpu;
+use super::isa::dispatch;
 use crate::op::Activation;
 use crate::weights::{Line, PANEL, Weights};
-use fearless_simd::{dispatch, f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
 /// Rows that stay in the cache while every panel passes over them.
 const ROW_BLOCK: usize = 96;

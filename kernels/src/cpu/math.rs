@@ -35,7 +35,7 @@ pub fn ln_small<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
 mod tests {
     use super::*;
     use crate::cpu::Isa;
-    use fearless_simd::dispatch;
+    use crate::cpu::isa::dispatch;
 
     #[test]
     fn errors_stay_within_their_bounds() {

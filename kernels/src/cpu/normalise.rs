@@ -1,9 +1,10 @@
 //! RMS normalisation. Squares sum in sixteen interleaved chains, which a fixed tree then joins.
 
 use super::Cpu;
+use super::isa::dispatch;
 use super::linear::load;
 use crate::op::NORM_EPSILON;
-use fearless_simd::{dispatch, f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
 pub fn normalise(cpu: Cpu, input: &[f32], columns: usize, modulation: Option<&[f32]>, output: &mut [f32]) {
     dispatch!(cpu.isa.level, simd => rows(simd, input, columns, modulation, output));

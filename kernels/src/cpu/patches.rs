@@ -5,11 +5,12 @@
 //! have added exactly zero, so a result does not depend on its neighbours in the call.
 
 use super::Isa;
+use super::isa::dispatch;
 use super::knn::{squared_distance, transpose};
 use super::math::{exp_negative, ln_small};
 use crate::op::{PATCH_CHANNELS, Sides};
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
 pub const MAX_PATCHES: usize = 512;
 pub const BLENDED_PATCHES: usize = 5;

@@ -163,7 +163,7 @@ impl Plan {
         let mut raw = Raw::standard(mesh, net.half);
         drop(net);
         raw.negligible *= match settings.quality {
-            Quality::Draft => 4.0,
+            Quality::Draft => 7.0,
             Quality::Standard => 1.0,
             Quality::High => 0.6,
         };
