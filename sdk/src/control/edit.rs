@@ -14,6 +14,8 @@ use glam::Vec3;
 const PIECE_REACH: f32 = 0.3;
 /// A redraw may also touch the features this near a moved point.
 const REPAIR_REACH: f32 = 0.35;
+/// The noise that moved features are drawn again from. From more, the prior undoes most of the move.
+const REGENERATION: f32 = 0.4;
 
 pub fn plan(origin: &Origin, edit: &Edit) -> Plan {
     let (before, placement) = (origin.skeleton(), origin.latent.placement);
@@ -42,10 +44,10 @@ pub fn plan(origin: &Origin, edit: &Edit) -> Plan {
     };
     plan.features = match edit.regenerate {
         Regenerate::None => None,
-        Regenerate::Moved => Some(Resample { free: moved, strength: 1.0 }),
+        Regenerate::Moved => Some(Resample { free: moved, strength: REGENERATION }),
         Regenerate::All => Some(Resample::all(&before, 1.0)),
     };
-    plan.as_whole_as(origin.wholeness)
+    plan.no_wholer_than(origin.wholeness)
 }
 
 /// A new prop redrawn for a box, the more freely the more its proportions change.

@@ -75,8 +75,9 @@ fn vary(origin: &Origin, strength: f32) -> Plan {
     if origin.symmetric && strength > 0.5 {
         skeleton.keep_right();
     }
-    // Positions give way to far less noise than features do.
-    let [positions, features] = [strength * strength, strength].map(|time| Some(Resample::all(&skeleton, time)));
+    // Positions give way to far less noise than features do, and old features do not suit points that have moved far.
+    let [positions, features] =
+        [strength * strength * strength, (1.7 * strength).min(1.0)].map(|time| Some(Resample::all(&skeleton, time)));
     let framing = Framing { placement, goal: Goal::Standing(sides.max_element(), foot) };
     Plan { positions, features, ..Plan::of(skeleton, framing) }
 }
