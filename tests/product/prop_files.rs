@@ -1,6 +1,6 @@
-use crate::{f_score, generate, surface};
+use crate::{generate, surface};
 use glam::Vec3;
-use propsmith::geometry::TriangleMesh;
+use propsmith::geometry::{TriangleMesh, share_near};
 use propsmith::{Collider, Context, Edit, Error, Export, Format, Options, Pack, Request, SourceMesh};
 
 fn read(path: &std::path::Path) -> TriangleMesh {
@@ -93,7 +93,7 @@ fn a_file_from_another_pack_is_encoded_anew_at_its_own_points() {
     let context = Context::new().unwrap();
     let prop = generate(&context, Request::open(file).unwrap());
     let original = SourceMesh::from_bytes("chair.glb", file, |_| None).unwrap();
-    assert!(prop.reencoded() && f_score(original.surface(), &surface(&prop)) > 0.85);
+    assert!(prop.reencoded() && share_near(&surface(&prop).positions, original.surface(), 0.02) > 0.85);
     assert_eq!((prop.settings().class.as_str(), prop.settings().seed), ("chair", 7));
     let extras = gltf::Gltf::from_slice(file).unwrap().document.into_json().extras.unwrap();
     let extras: serde_json::Value = serde_json::from_str(extras.get()).unwrap();
