@@ -7,6 +7,8 @@ use crate::op::Grid;
 const BLOCK: usize = Grid::BLOCK;
 /// A block whose centre is farther from the surface than this many spacings holds none of it.
 const BLOCK_REACH: f32 = 3.4;
+/// The indicator levels off not far above this distance, so with a longer reach a coarse grid would skip nothing.
+const LONGEST_REACH: f32 = 0.16;
 /// Patches count fully up to the first distance from an anchor, and the indicator from the second.
 const TRUST: [f32; 2] = [0.22, 0.32];
 /// Turns the indicator's range into a plausible distance.
@@ -30,7 +32,9 @@ pub fn field(
             for (y, z) in (0..height / BLOCK).flat_map(|y| (0..depth / BLOCK).map(move |z| (y, z))) {
                 let index = |[i, j, k]: [usize; 3]| (i * height + y * BLOCK + j) * depth + z * BLOCK + k;
                 let centre = blocks.map(|blocks| blocks[(x * (height / BLOCK) + y) * (depth / BLOCK) + z]);
-                if let Some(far) = centre.filter(|centre| centre.abs() > BLOCK_REACH * grid.spacing) {
+                if let Some(far) =
+                    centre.filter(|centre| centre.abs() > (BLOCK_REACH * grid.spacing).min(LONGEST_REACH))
+                {
                     for line in 0..BLOCK * BLOCK {
                         output[index([line / BLOCK, line % BLOCK, 0])..][..BLOCK].fill(far);
                     }

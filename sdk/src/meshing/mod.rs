@@ -48,7 +48,7 @@ pub async fn extract_decoded(Decoded { extent, patches, field }: &mut Decoded) -
     }
     // Thin parts would fall between the nodes of a coarse grid. Their vertices still go onto the true surface.
     let growth = match extent.quality {
-        Quality::Draft => 0.018,
+        Quality::Draft => 0.022,
         Quality::Standard => 0.006,
         Quality::High => 0.002,
     };

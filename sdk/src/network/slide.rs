@@ -42,14 +42,19 @@ impl Extent {
     /// How far from the origin a surface is sure to be whole, on the usual grid and on the wide one.
     pub const ROOM: [f32; 2] = [1.05, 1.4];
 
+    /// A side must be a multiple of 16 nodes, which a draft's is only when it is wide.
+    fn is_wide(self) -> bool {
+        self.wide || self.quality == Quality::Draft
+    }
+
     /// No node lies on x = 0, so that a symmetric prop's mesh has a clean seam there.
     pub fn grid(self) -> Grid {
         let usual = match self.quality {
-            Quality::Draft => 48,
+            Quality::Draft => 36,
             Quality::Standard => 96,
             Quality::High => 144,
         };
-        let (spacing, nodes) = (2.0 * FIELD_REACH / usual as f32, if self.wide { usual / 3 * 4 } else { usual });
+        let (spacing, nodes) = (2.0 * FIELD_REACH / usual as f32, if self.is_wide() { usual / 3 * 4 } else { usual });
         let start = spacing * (0.5 - (nodes / 2) as f32);
         match self.halves {
             1 => Grid {
@@ -76,7 +81,7 @@ impl Extent {
             let dense = recorder.ops.concat(right.dense, left_dense)?;
             (patches, recorder.ops.project(dense, patches)?)
         };
-        let reach = if self.wide { POISSON_REACH * 4.0 / 3.0 } else { POISSON_REACH };
+        let reach = if self.is_wide() { POISSON_REACH * 4.0 / 3.0 } else { POISSON_REACH };
         let cube = Grid { origin: [-reach; 3], spacing: 2.0 * reach / POISSON_NODES as f32, size: [POISSON_NODES; 3] };
         let weighted = recorder.ops.area_weights(oriented, DENSITY_RADIUS)?;
         let indicator = recorder.ops.poisson(weighted, cube, POISSON_SIGMA)?;

@@ -30,7 +30,7 @@ pub enum Sampler {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Quality {
-    /// A grid of 48³, for previews while dragging. Props made from a draft do not inherit it.
+    /// A grid of 36³, for previews while dragging. Props made from a draft do not inherit it.
     Draft,
     /// A grid of 96³.
     #[default]

@@ -26,6 +26,7 @@ struct Params {
 @group(0) @binding(5) var<storage> blocks: array<f32>;
 
 const BLOCK_REACH = 3.4;
+const LONGEST_REACH = 0.16;
 const TRUST = vec2f(0.22, 0.32);
 const INDICATOR_SCALE = 0.4;
 
@@ -109,7 +110,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         block_centre = select(0.0, blocks[(group.z * block_count + block) * params.has_blocks], params.has_blocks != 0u);
     }
     let centre = workgroupUniformLoad(&block_centre);
-    if abs(centre) > BLOCK_REACH * params.spacing {
+    if abs(centre) > min(BLOCK_REACH * params.spacing, LONGEST_REACH) {
         output[at] = centre;
         return;
     }
