@@ -49,7 +49,7 @@ pub fn plan(from: &Origin, to: &Origin, at: f32, only: Option<&[usize]>) -> Plan
         }
     };
     let features = Some(Resample { free: selected, strength: TIDYING * 4.0 * at * (1.0 - at) });
-    Plan { features, ..plan }.no_wholer_than(from.wholeness.min(to.wholeness))
+    Plan { features, reseeds: false, ..plan }.no_wholer_than(from.wholeness.min(to.wholeness))
 }
 
 /// The encoder's features all have one length, and a straight line between two would fall short of it.

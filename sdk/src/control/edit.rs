@@ -15,7 +15,7 @@ const PIECE_REACH: f32 = 0.3;
 /// A redraw may also touch the features this near a moved point.
 const REPAIR_REACH: f32 = 0.35;
 /// The noise that moved features are drawn again from. From more, the prior undoes most of the move.
-const REGENERATION: f32 = 0.4;
+const REGENERATION: f32 = 0.3;
 
 pub fn plan(origin: &Origin, edit: &Edit) -> Plan {
     let (before, placement) = (origin.skeleton(), origin.latent.placement);

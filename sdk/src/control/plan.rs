@@ -27,6 +27,8 @@ pub struct Plan {
     pub features: Option<Resample>,
     /// The features that a redraw adds noise to, and how much more each time, where `features` does not.
     pub repair: Option<Resample>,
+    /// Whether a redraw takes other noise, or only more of the same, which keeps neighbouring requests alike.
+    pub reseeds: bool,
     pub wide: bool,
     pub framing: Framing,
     /// The share of the area that the largest part must have, for a draw to be delivered at once.
@@ -54,6 +56,7 @@ impl Plan {
             positions: None,
             features: None,
             repair: None,
+            reseeds: true,
             wide: false,
             framing,
             wholeness: ONE_PIECE,
@@ -108,7 +111,11 @@ impl Plan {
 
     async fn draw(&self, worker: &Worker, settings: &Settings, number: u32) -> Result<Option<Draw>> {
         let class = worker.pack().class_index(&settings.class)?;
-        let prior = Prior { class, seed: derived_seed(settings.seed, number), sampling: settings.sampling() };
+        let prior = Prior {
+            class,
+            seed: derived_seed(settings.seed, if self.reseeds { number } else { 0 }),
+            sampling: settings.sampling(),
+        };
         let extent = |halves| Extent { halves, quality: settings.quality, wide: self.wide };
         let (latent, mut decoded) = if let Some(skeleton) = &self.skeleton {
             let skeleton = self.sample(worker, prior, skeleton.clone(), number).await?;

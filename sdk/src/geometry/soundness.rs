@@ -42,7 +42,7 @@ impl Inspection {
         Self::with_margin(mesh, 0.0)
     }
 
-    /// Also counts a face as having no area if moving its corners by `margin` could leave it none.
+    /// Also counts a face as cut, or as having no area, if moving its corners by `margin` could make it so.
     pub(crate) fn with_margin(mesh: &TriangleMesh, margin: f32) -> Self {
         if mesh.triangles.is_empty() || !mesh.positions.iter().all(|position| position.is_finite()) {
             return Self { flaw: Some(Flaw::NoGeometry), bad_faces: Vec::new(), largest_part: 0.0 };
@@ -60,7 +60,7 @@ impl Inspection {
             areas[part] += f64::from(normal.length());
             volumes[part] += f64::from(normal.dot(mesh.corners(face)[0] - bounds.centre()));
         }
-        let (open, cut) = (faces_on_bad_edges(mesh), cut_faces(mesh));
+        let (open, cut) = (faces_on_bad_edges(mesh), cut_faces(mesh, margin));
         let flaws = [
             (Flaw::ZeroArea, flat.contains(&true)),
             (Flaw::NotClosed, open.contains(&true)),
