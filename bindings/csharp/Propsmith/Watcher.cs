@@ -109,7 +109,7 @@ namespace Propsmith
             lock (waiting)
             {
                 Deliver();
-                milliseconds = 2 + (uint)(waiting.Count / JobsAMillisecond);
+                milliseconds = 4 + (uint)(waiting.Count / JobsAMillisecond);
                 if (waiting.Count > 0) return waiting.Keys.Aggregate((best, job) => job.Progress > best.Progress ? job : best);
                 thread = null;
                 return null;
