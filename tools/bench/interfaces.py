@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import random
 import statistics
 import subprocess
 import tempfile
@@ -15,6 +16,7 @@ from timer import ROOT, Timer
 
 BUILT = ROOT / "target/release"
 BATCH = 16
+TURNS = 12
 
 
 def _run(*command: object) -> str:
@@ -27,7 +29,8 @@ def _build(folder: Path) -> dict[str, list[str]]:
     _run("cc", "-O2", "-Ibindings/c/include", "tools/bench/c/timer.c", f"-L{BUILT}", "-lpropsmith", "-o", folder / "c")
     _run("dotnet", "build", "tools/bench/csharp", "--configuration=Release", f"--source={folder}", f"--output={folder}")
     os.environ["LD_LIBRARY_PATH"] = str(BUILT)
-    return {"Rust": [f"{BUILT}/examples/timer"], "C": [f"{folder}/c"], "C#": ["dotnet", f"{folder}/Timer.dll"]}
+    rust = [f"{BUILT}/examples/timer"]
+    return {"Rust": rust, "Rust, another process": rust, "C": [f"{folder}/c"], "C#": ["dotnet", f"{folder}/Timer.dll"]}
 
 
 def _command_line(folder: Path, threads: int, name: str, seed: int, count: int) -> list[float]:
@@ -45,36 +48,44 @@ def _command_line(folder: Path, threads: int, name: str, seed: int, count: int) 
     return [time.perf_counter() - started]
 
 
+def _median_with_error(ratios: list[float]) -> str:
+    resampling = random.Random(0)
+    medians = [statistics.median(resampling.choices(ratios, k=len(ratios))) for _ in range(200)]
+    return f"{statistics.median(ratios):.3f} ± {statistics.stdev(medians):.3f}"
+
+
 def main(folder: Path, threads: int, seeds: range) -> None:
     """Prints the table of `docs/performance.md`."""
     timers = {name: Timer(command, threads, pause=0.005) for name, command in _build(folder).items()}
     sides: dict[str, Callable[..., list[float]]] = {name: partial(one.ask, "time") for name, one in timers.items()}
     sides["Command line, cold, with files"] = partial(_command_line, folder, threads)
     seconds: dict[tuple[str, int], list[float]] = defaultdict(list)
+    order = random.Random(0)
     for name in _run(BUILT / "propsmith", "classes").split():
-        for count, firsts in ((1, seeds), (BATCH, seeds[:1])):
-            for seed in firsts:
-                # The least of several turns leaves out warming up, and the machine's other work.
-                turns = [[side(name, seed, count)[0] for side in sides.values()] for _ in range(5 if count == 1 else 2)]
-                for side, times in zip(sides, zip(*turns, strict=True), strict=True):
-                    seconds[side, count].append(min(times) / count)
+        for side in sides.values():
+            side(name, 0, 1)
+        for seed in seeds:
+            for count in [1] * TURNS + [BATCH]:
+                # Whoever follows the command line finds colder caches, so the order changes.
+                for label in order.sample(list(sides), len(sides)):
+                    seconds[label, count].append(sides[label](name, seed, count)[0] / count)
     for timer in timers.values():
         timer.process.communicate()
 
     print(f"| Interface | Median ms, one prop | Over Rust | Median ms a prop, {BATCH} at once | Over Rust |")
     print("|---|---|---|---|---|")
-    for side in sides:
+    for label in sides:
         cells = []
         for count in (1, BATCH):
-            ratios = (own / rust for own, rust in zip(seconds[side, count], seconds["Rust", count], strict=True))
-            cells += [f"{1000 * statistics.median(seconds[side, count]):.1f}", f"{statistics.median(ratios):.3f}x"]
-        print(f"| {side} | {' | '.join(cells)} |")
+            ratios = [own / rust for own, rust in zip(seconds[label, count], seconds["Rust", count], strict=True)]
+            cells += [f"{1000 * statistics.median(seconds[label, count]):.1f}", _median_with_error(ratios)]
+        print(f"| {label} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
-    parser.add_argument("--seeds", type=int, default=3, help="for each class")
+    parser.add_argument("--seeds", type=int, default=4, help="for each class")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch), options.threads, range(1000, 1000 + options.seeds))
