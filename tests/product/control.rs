@@ -121,6 +121,26 @@ fn a_combination_is_one_sound_piece_with_the_first_props_feet() {
 }
 
 #[test]
+fn tables_stay_whole_when_a_foot_is_dragged_or_unlike_legs_are_joined() {
+    let context = Context::new().unwrap();
+    let tables: Vec<_> = (1..14).map(|seed| generate(&context, Request::new("table").seed(seed).size(1.0))).collect();
+    for [a, b] in tables.array_windows() {
+        let foot = (0..points(a).len() / 2).min_by(|&i, &j| points(a)[i].y.total_cmp(&points(a)[j].y)).unwrap();
+        // Inwards: a short leg that is dragged out from under the top has nothing left to join.
+        let by = Vec3::new(0.0, 0.0, -0.1 * points(a)[foot].z.signum());
+        let dragged = generate(&context, Request::edit(a, Edit::default().shift(foot, by.into())));
+        assert!(points(&dragged)[foot].abs_diff_eq(points(a)[foot] + by, 1e-5));
+        let far = those(a, |point| point.x > 0.0 && point.distance(points(a)[foot]) > 0.35);
+        assert!(far.iter().all(|&point| points(&dragged)[point].abs_diff_eq(points(a)[point], 1e-5)));
+
+        let parts = [(a, Part::Slab { axis: 1, from: 0.0, to: 0.4 }), (b, Part::Slab { axis: 1, from: 0.4, to: 1.0 })];
+        for prop in [dragged, generate(&context, Request::combine(parts))] {
+            assert!(Inspection::of(&surface(&prop)).largest_part >= 0.99, "seed {}", a.settings().seed);
+        }
+    }
+}
+
+#[test]
 fn a_bad_operation_names_its_fault() {
     let context = Context::new().unwrap();
     let [a, b] = pair(&context, "vase");

@@ -1,7 +1,7 @@
 //! Joins points of several latents into one of the usual size, and draws what lies along the seams again.
 
 use super::Origin;
-use super::plan::Plan;
+use super::plan::{Plan, Slack};
 use super::resample::Resample;
 use super::skeleton::mirrored;
 use crate::geometry::assignment;
@@ -69,6 +69,7 @@ pub fn plan(parts: &[(Origin, &Part)]) -> Result<Plan> {
     let plan = Plan {
         positions: Some(Resample { free: empty, strength: HEALING }),
         features: Some(Resample { free: on_seam, strength: HEALING }),
+        slack: Slack::Resampled,
         wide: first.latent.wide,
         ..Plan::of(skeleton, Framing { placement: first.latent.placement, goal })
     };

@@ -1,7 +1,7 @@
 //! Moves and stretches control points.
 
 use super::Origin;
-use super::plan::Plan;
+use super::plan::{Plan, Slack};
 use super::resample::Resample;
 use super::skeleton::{Skeleton, mirrored};
 use crate::geometry::Bounds;
@@ -14,6 +14,8 @@ use glam::Vec3;
 const PIECE_REACH: f32 = 0.3;
 /// A redraw may also touch the features this near a moved point.
 const REPAIR_REACH: f32 = 0.35;
+/// If that does not mend the prop, the points this near are pulled along.
+const PULL_REACH: f32 = 0.6;
 /// The noise that moved features are drawn again from. From more, the prior undoes most of the move.
 const REGENERATION: f32 = 0.3;
 
@@ -40,7 +42,7 @@ pub fn plan(origin: &Origin, edit: &Edit) -> Plan {
             Plan::of(skeleton, Framing { placement, goal: Goal::Grounded })
         }
         None if !moved.contains(&true) => return Plan::exact(origin.latent),
-        None => in_place(origin, skeleton, bounds).repairing(repair),
+        None => Plan { slack: pull(&before, &skeleton), ..in_place(origin, skeleton, bounds).repairing(repair) },
     };
     plan.features = match edit.regenerate {
         Regenerate::None => None,
@@ -48,6 +50,17 @@ pub fn plan(origin: &Origin, edit: &Edit) -> Plan {
         Regenerate::All => Some(Resample::all(&before, 1.0)),
     };
     plan.no_wholer_than(origin.wholeness)
+}
+
+/// Each point that stayed follows the nearest that moved: the nearer, the more.
+fn pull(before: &Skeleton, after: &Skeleton) -> Slack {
+    let pairs = || before.points.iter().zip(&after.points);
+    let follow = |(point, placed): (&Vec3, &Vec3)| {
+        let moves = pairs().filter(|(from, to)| from != to).map(|(from, to)| (from.distance(*point), to - from));
+        let nearest = moves.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| point == placed);
+        nearest.map_or(Vec3::ZERO, |(distance, by)| by * (1.0 - distance / PULL_REACH).max(0.0))
+    };
+    Slack::Along(pairs().map(follow).collect())
 }
 
 /// A new prop redrawn for a box, the more freely the more its proportions change.

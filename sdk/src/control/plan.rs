@@ -9,6 +9,7 @@ use crate::network::{Decoded, Extent, Recipe, Stage, identity};
 use crate::placement::Framing;
 use crate::record::Latent;
 use crate::{Error, Prop, Quality, Result, Settings};
+use glam::Vec3;
 use propsmith_kernels::Sides;
 use propsmith_kernels::noise::words;
 
@@ -19,6 +20,15 @@ const REDRAW_STREAM: u32 = u32::MAX;
 /// How much more noise each redraw starts from.
 const REPAIR_STEP: f32 = 0.14;
 
+/// How the points give way from the second redraw on, since no features can join pieces that lie too far apart.
+pub enum Slack {
+    None,
+    /// Each point makes this move, a third more of it each time.
+    Along(Vec<Vec3>),
+    /// All are noised and denoised, more each time.
+    Resampled,
+}
+
 /// How to get a latent, and what to do with its surface.
 pub struct Plan {
     /// With none, everything comes from noise, in one program.
@@ -27,6 +37,7 @@ pub struct Plan {
     pub features: Option<Resample>,
     /// The features that a redraw adds noise to, and how much more each time, where `features` does not.
     pub repair: Option<Resample>,
+    pub slack: Slack,
     /// Whether a redraw takes other noise, or only more of the same, which keeps neighbouring requests alike.
     pub reseeds: bool,
     pub wide: bool,
@@ -56,6 +67,7 @@ impl Plan {
             positions: None,
             features: None,
             repair: None,
+            slack: Slack::None,
             reseeds: true,
             wide: false,
             framing,
@@ -147,8 +159,17 @@ impl Plan {
             .repair
             .as_ref()
             .filter(|_| number > 0 && self.features.as_ref().is_none_or(|own| own.free.contains(&false)));
+        let (lateness, mut loosening) = (number.saturating_sub(1) as f32, None);
+        match &self.slack {
+            Slack::Along(moves) if lateness > 0.0 => {
+                skeleton.points.iter_mut().zip(moves).for_each(|(point, by)| *point += by * (lateness / 3.0).min(1.0));
+            }
+            Slack::Resampled if lateness > 0.0 => loosening = Some(Resample::all(&skeleton, lateness * REPAIR_STEP)),
+            _ => {}
+        }
         let steps = [
             (Stage::Positions, self.positions.as_ref().map(stronger)),
+            (Stage::Positions, loosening),
             (Stage::Features, self.features.as_ref().map(stronger)),
             (
                 Stage::Features,
