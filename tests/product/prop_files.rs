@@ -104,6 +104,17 @@ fn a_file_from_another_pack_is_encoded_anew_at_its_own_points() {
 }
 
 #[test]
+fn an_edited_import_of_an_earlier_release_opens_in_its_own_frame() {
+    // Release 0.2.0 made this from a Z-up table in centimetres, 5 km out, stretched and then edited on one side.
+    let file = include_bytes!("../fixtures/edited-0.2.0.glb");
+    let prop = generate(&Context::new().unwrap(), Request::open(file).unwrap());
+    let centre = surface(&prop).bounds().centre().as_dvec3() + glam::DVec3::from(prop.origin());
+    assert!(centre.abs_diff_eq([500_000.0, 2000.2, 39.4].into(), 1.0), "{centre}");
+    assert!(surface(&prop).bounds().size().abs_diff_eq(Vec3::new(209.6, 59.3, 78.7), 2.0));
+    assert_eq!((prop.model().lods.len(), prop.model().hulls.len()), (2, 1));
+}
+
+#[test]
 fn latents_name_their_pack_and_notice_damage() {
     let prop = generate(&Context::new().unwrap(), Request::new("vase"));
     let mut latent = prop.latent_bytes().unwrap();
