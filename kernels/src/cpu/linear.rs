@@ -3,6 +3,7 @@
 
 use super::Cpu;
 use super::isa::dispatch;
+use super::widen::widen;
 use crate::op::Activation;
 use crate::weights::{Line, PANEL, Weights};
 use fearless_simd::{f32x16, prelude::*};
@@ -18,7 +19,7 @@ pub fn linear(
     activation: Activation,
     output: &mut [f32],
 ) {
-    let (inputs, outputs, panels) = (weights.inputs, weights.outputs, weights.panels());
+    let (inputs, outputs, panels) = (weights.inputs, weights.outputs, &weights.panels);
     cpu.divide(output, 6 * outputs, input.len() * outputs, |start, output| {
         for (block, output) in output.chunks_mut(ROW_BLOCK * outputs).enumerate() {
             let first = start / outputs + block * ROW_BLOCK;
@@ -63,9 +64,9 @@ impl Product<'_> {
         for (offset, row) in rows.iter_mut().enumerate() {
             *row = &self.input[(first + offset) * self.inputs..][..lines.len()];
         }
-        let mut sums = [f32x16::load_array_ref(simd, &bias.0); ROWS];
+        let mut sums = [widen(simd, bias); ROWS];
         for (input, line) in lines.iter().enumerate() {
-            let weights = f32x16::load_array_ref(simd, &line.0);
+            let weights = widen(simd, line);
             for (sum, row) in sums.iter_mut().zip(rows) {
                 // SAFETY: each row was cut to the number of lines.
                 *sum = weights.mul_add_precise(unsafe { *row.get_unchecked(input) }, *sum);

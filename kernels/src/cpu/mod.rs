@@ -18,6 +18,7 @@ mod patches;
 mod poisson;
 mod rows;
 mod threads;
+mod widen;
 mod workspace;
 
 pub(crate) use attention::MAX_KEYS;

@@ -111,12 +111,9 @@ impl Gpu {
     /// A row of biases and then a row for each input, as halves, padded to a multiple of four outputs.
     pub(super) fn weights(&self, weights: &Arc<Weights>) -> wgpu::Buffer {
         let upload = || {
-            let padded = weights.outputs.next_multiple_of(4);
-            let mut halves = vec![f16::ZERO; (weights.inputs + 1) * padded];
-            halves[..weights.outputs].copy_from_slice(&weights.bias);
-            for (at, &weight) in weights.matrix.iter().enumerate() {
-                halves[(at % weights.inputs + 1) * padded + at / weights.inputs] = weight;
-            }
+            let (padded, lines) = (weights.outputs.next_multiple_of(4), weights.inputs + 1);
+            let row = |line: usize| weights.panels.chunks(lines).flat_map(move |panel| panel[line].0).take(padded);
+            let halves: Vec<f16> = (0..lines).flat_map(row).collect();
             (weights.clone(), self.buffer_with(bytemuck::cast_slice(&halves), wgpu::BufferUsages::STORAGE))
         };
         let mut uploaded = self.weights.lock().unwrap_or_else(PoisonError::into_inner);

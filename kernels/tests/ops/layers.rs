@@ -12,7 +12,7 @@ fn linear() {
         let mut random = Random::new(1, 0);
         let mut halves = |count: usize| (0..count).map(|_| f16::from_f32(random.gaussian() / 4.0)).collect::<Vec<_>>();
         let (matrix, bias) = (halves(inputs * outputs), halves(outputs));
-        let weights = Weights::new(matrix.clone(), bias.clone()).into();
+        let weights = Weights::new(&matrix, &bias).into();
         let matrix: Vec<f64> = matrix.into_iter().map(f64::from).collect();
         for has_residual in [false, true] {
             check(

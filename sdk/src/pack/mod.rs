@@ -70,7 +70,7 @@ impl Pack {
                 let bias = tensors.get(format!("{layer}.bias").as_str());
                 let bias = bias.filter(|bias| matches!(tensor.shape(), &[outputs, _] if bias.shape() == [outputs]));
                 let bias = bias.ok_or_else(|| invalid(format!("{name:?} is no matrix with a bias of its height")))?;
-                layers.insert(layer.into(), Arc::new(Weights::new(halves(name, tensor)?, halves(name, bias)?)));
+                layers.insert(layer.into(), Arc::new(Weights::new(&halves(name, tensor)?, &halves(name, bias)?)));
             } else if !name.ends_with(".bias") {
                 tables.insert(name.into(), (tensor.shape().to_vec(), halves(name, tensor)?.to_f32_vec()));
             }
