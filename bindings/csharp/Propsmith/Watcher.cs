@@ -8,16 +8,19 @@ namespace Propsmith
 {
     /// <summary>
     /// Completes the tasks of one context's jobs. Native threads never call managed code, because that hangs Mono's
-    /// domain reload, so a managed thread polls for as long as a task is waiting.
+    /// domain reload, so a managed thread polls for as long as a task is waiting, and a moment more.
     /// </summary>
     internal sealed class Watcher
     {
         // The thread looks at every job on each round, so it naps a millisecond longer for each so many.
         private const int JobsAMillisecond = 64;
+        // A host that awaits one prop after another would otherwise start a thread for each.
+        private const int LingeringMilliseconds = 250;
 
         private readonly Dictionary<Job, List<TaskCompletionSource<Prop>>> waiting = new();
         private readonly bool hasThread;
         private Thread? thread;
+        private bool closed;
 
         public Watcher(bool hasThread) => this.hasThread = hasThread;
 
@@ -30,6 +33,7 @@ namespace Propsmith
                 if (TryComplete(job, source)) return source.Task;
                 if (!waiting.ContainsKey(job)) waiting[job] = new List<TaskCompletionSource<Prop>>();
                 waiting[job].Add(source);
+                Monitor.Pulse(waiting);
                 if (hasThread && thread == null)
                 {
                     thread = new Thread(Run) { IsBackground = true, Name = "Propsmith tasks" };
@@ -65,7 +69,8 @@ namespace Propsmith
             lock (waiting)
             {
                 waiting.Keys.ToList().ForEach(job => job.Cancel());
-                running = thread;
+                (running, closed) = (thread, true);
+                Monitor.Pulse(waiting);
             }
             running?.Join();
         }
@@ -109,7 +114,8 @@ namespace Propsmith
             lock (waiting)
             {
                 Deliver();
-                milliseconds = 4 + (uint)(waiting.Count / JobsAMillisecond);
+                if (waiting.Count == 0 && !closed) Monitor.Wait(waiting, LingeringMilliseconds);
+                milliseconds = 10 + (uint)(waiting.Count / JobsAMillisecond);
                 if (waiting.Count > 0) return waiting.Keys.Aggregate((best, job) => job.Progress > best.Progress ? job : best);
                 thread = null;
                 return null;
