@@ -1,11 +1,10 @@
-use crate::generate;
-use propsmith::{Cache, Context, Edit, Options, Pack, Request};
+use crate::{context_with, generate};
+use propsmith::{Cache, Context, Edit, Options, Request};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 fn open(folder: &Path, limit: u64) -> Context {
-    let context = Context::with_pack(Pack::builtin().unwrap(), Options::default().threads(0)).unwrap();
-    context.with_cache(Cache::open(folder, limit).unwrap())
+    context_with(Options::default().threads(0)).with_cache(Cache::open(folder, limit).unwrap())
 }
 
 fn entries(folder: &Path) -> Vec<PathBuf> {

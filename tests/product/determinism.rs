@@ -1,4 +1,4 @@
-use propsmith::{Context, Isa, Options, Pack, Request};
+use propsmith::{Context, Isa, Options, Request};
 
 fn requests() -> [Request; 3] {
     // Few steps, because the baseline instruction set fuses its multiply-adds in software.
@@ -6,7 +6,7 @@ fn requests() -> [Request; 3] {
 }
 
 fn one_by_one(options: Options) -> Vec<Vec<u8>> {
-    let context = Context::with_pack(Pack::builtin().unwrap(), options).unwrap();
+    let context = crate::context_with(options);
     requests().iter().map(|request| context.generate(request).unwrap().to_glb()).collect()
 }
 

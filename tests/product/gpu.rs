@@ -1,9 +1,9 @@
-use crate::{f_score, generate, surface};
+use crate::{context_with, f_score, generate, surface};
 use propsmith::{Backend, Context, Edit, Error, Options, Pack, Part, Regenerate, Request, wgpu};
 use propsmith_kernels::gpu::Gpu;
 
 fn open(backend: Backend) -> Context {
-    Context::with_pack(Pack::builtin().unwrap(), Options::default().backend(backend)).unwrap()
+    context_with(Options::default().backend(backend))
 }
 
 #[test]

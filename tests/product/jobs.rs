@@ -1,13 +1,9 @@
 //! Background jobs. A pumped context does nothing unasked, so these tests need no clock.
 
-use crate::generate;
-use propsmith::{Context, Error, Job, Options, Pack, Request, Sampler, Status};
+use crate::{context_with, generate};
+use propsmith::{Context, Error, Job, Options, Request, Sampler, Status};
 use propsmith_kernels::noise::Random;
 use std::time::Duration;
-
-fn open(options: Options) -> Context {
-    Context::with_pack(Pack::builtin().unwrap(), options).unwrap()
-}
 
 fn slow() -> Request {
     Request::new("tree").sampler(Sampler::Ancestral)
@@ -15,7 +11,7 @@ fn slow() -> Request {
 
 #[test]
 fn pumping_gives_the_same_prop_in_many_slices_with_rising_progress() {
-    let (pumped, request) = (open(Options::default().threads(0)), Request::new("chair").seed(7));
+    let (pumped, request) = (context_with(Options::default().threads(0)), Request::new("chair").seed(7));
     let job = pumped.submit(&request, 0).unwrap();
     assert!(job.status() == Status::Queued && job.poll().is_none());
     let mut progress = vec![job.progress()];
@@ -31,7 +27,7 @@ fn pumping_gives_the_same_prop_in_many_slices_with_rising_progress() {
 
 #[test]
 fn a_higher_priority_overtakes_a_running_job() {
-    let context = open(Options::default().threads(0));
+    let context = context_with(Options::default().threads(0));
     let running = context.submit(&slow(), 0).unwrap();
     context.pump(Duration::ZERO);
     let [last, raised, high] = [-1, -2, 1].map(|priority| context.submit(&Request::new("vase"), priority).unwrap());
@@ -42,7 +38,7 @@ fn a_higher_priority_overtakes_a_running_job() {
 
 #[test]
 fn the_queue_is_bounded_and_a_cancelled_or_dropped_job_frees_its_place() {
-    let context = open(Options::default().threads(0).queue(2));
+    let context = context_with(Options::default().threads(0).queue(2));
     let [cancelled, dropped] = [(); 2].map(|()| context.submit(&slow(), 0).unwrap());
     assert!(matches!(context.submit(&slow(), 0), Err(Error::QueueFull { capacity: 2 })));
     context.pump(Duration::ZERO);
@@ -56,7 +52,7 @@ fn the_queue_is_bounded_and_a_cancelled_or_dropped_job_frees_its_place() {
 #[test]
 fn dropping_a_context_cancels_its_jobs_and_wakes_their_waiters() {
     for threads in [0, 1, 3] {
-        let context = open(Options::default().threads(threads));
+        let context = context_with(Options::default().threads(threads));
         let jobs: Vec<Job> = (0..200).map(|_| context.submit(&slow(), 0).unwrap()).collect();
         std::thread::scope(|scope| {
             let waiter = scope.spawn(|| jobs[199].wait());
@@ -71,7 +67,7 @@ fn dropping_a_context_cancels_its_jobs_and_wakes_their_waiters() {
 #[test]
 fn random_cancels_from_many_threads_lose_no_result() {
     for threads in [0, 3] {
-        let context = open(Options::default().threads(threads));
+        let context = context_with(Options::default().threads(threads));
         let requests = ["vase", "lamp"].map(|class| Request::new(class).steps(4));
         let expected = requests.clone().map(|request| generate(&context, request));
         let submitter = |mut random: Random| {

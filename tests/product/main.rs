@@ -13,7 +13,7 @@ mod prop_files;
 mod props;
 
 use propsmith::geometry::{TriangleMesh, by_area};
-use propsmith::{Context, PointCloud, Prop, Request, SourceMesh};
+use propsmith::{Context, Options, Pack, PointCloud, Prop, Request, SourceMesh};
 use propsmith_eval::Specimen;
 use propsmith_kernels::noise::Random;
 
@@ -22,6 +22,10 @@ fn requests(context: &Context, seeds: u64) -> Vec<Request> {
     let of_class =
         |class: &propsmith::Class| (0..seeds).map(|seed| Request::new(&class.name).seed(seed)).collect::<Vec<_>>();
     context.pack().classes().iter().flat_map(of_class).collect()
+}
+
+fn context_with(options: Options) -> Context {
+    Context::with_pack(Pack::builtin().unwrap(), options).unwrap()
 }
 
 #[track_caller]
