@@ -10,6 +10,7 @@ pub mod gpu;
 pub mod noise;
 mod op;
 mod program;
+pub mod tokens;
 mod weights;
 
 pub use builder::{Builder, Loop, ShapeError};

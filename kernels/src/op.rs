@@ -8,6 +8,8 @@ pub const HEAD_WIDTH: usize = 32;
 /// Channels of a patch: the x, y and z of 12 plane normals, their 12 offsets, the log sharpness of the two solids and
 /// of their union, the plane of the colour border, and the colours behind and before it.
 pub const PATCH_CHANNELS: usize = 61;
+/// The pairs of a head's channels that turn with a token's position: pair `i` by `2^-i` radians a token.
+pub(crate) const ROTARY_PAIRS: usize = 8;
 /// A prepared patch also holds its anchor.
 pub(crate) const PREPARED_CHANNELS: usize = PATCH_CHANNELS + 3;
 pub(crate) const NORM_EPSILON: f32 = 1e-5;
@@ -102,6 +104,12 @@ pub(crate) enum Op {
     Count,
     Noise { seed: Tensor, stream: u32 },
     Mix { terms: [Tensor; 3], table: Tensor, step: Tensor, seed: Tensor, stream: u32 },
+    Remember { input: Tensor, turn: Option<Tensor>, first_row: usize, rotated: usize },
+    Recall { qkv: Tensor, cache: Tensor, turn: Tensor, first_row: usize },
+    DescribeVertex { sequence: Tensor },
+    PickVertex { scores: Tensor, keys: Option<Tensor> },
+    DescribeFace { sequence: Tensor, encoded: Tensor, palette: Tensor },
+    PickFace { scores: Tensor, keys: Tensor },
     PreparePatches { anchors: Tensor, patches: Tensor },
     Project { points: Tensor, patches: Sides<Tensor> },
     AreaWeights { points: Tensor, radius: f32 },
@@ -130,6 +138,12 @@ impl Op {
             Self::Zero | Self::Count => Vec::new(),
             Self::Noise { seed, .. } => all(&[seed]),
             Self::Mix { terms: [a, b, c], table, step, seed, .. } => all(&[a, b, c, table, step, seed]),
+            Self::Remember { input, turn, .. } => vec![Some(input), turn],
+            Self::Recall { qkv, cache, turn, .. } => all(&[qkv, cache, turn]),
+            Self::DescribeVertex { sequence } => all(&[sequence]),
+            Self::PickVertex { scores, keys } => vec![Some(scores), keys],
+            Self::DescribeFace { sequence, encoded, palette } => all(&[sequence, encoded, palette]),
+            Self::PickFace { scores, keys } => all(&[scores, keys]),
             Self::PreparePatches { anchors, patches } => all(&[anchors, patches]),
             Self::Project { points, patches } => all(&[patches.right, patches.left, points]),
             Self::Fft { input, twiddles, .. } => all(&[input, twiddles]),

@@ -18,6 +18,8 @@ pub struct Program {
     pub(crate) inputs: Vec<Tensor>,
     pub(crate) constants: Vec<(Tensor, Vec<u32>)>,
     pub(crate) outputs: Vec<Tensor>,
+    /// If the last loop ends once the first word of the first output is not zero, the ops in one turn.
+    pub(crate) open_turn: Option<usize>,
     /// The length of each buffer, in values.
     pub(crate) buffers: Vec<usize>,
     buffer_of: Vec<usize>,
@@ -66,7 +68,7 @@ impl Program {
             });
             tenants[buffer_of[id]].push(life);
         }
-        Self { nodes, stretches, inputs, constants, outputs, buffers, buffer_of }
+        Self { nodes, stretches, inputs, constants, outputs, open_turn: None, buffers, buffer_of }
     }
 
     pub(crate) fn buffer(&self, tensor: Tensor) -> usize {
@@ -80,7 +82,7 @@ impl Program {
         self.stretches.iter().map(repeated).collect::<Vec<_>>().concat()
     }
 
-    /// How many ops one run executes.
+    /// How many ops one run executes, at most.
     pub fn dispatches(&self) -> usize {
         self.stretches.iter().map(|stretch| stretch.nodes.len() * stretch.times).sum()
     }

@@ -1,6 +1,7 @@
 //! Records ops into a program, checking their shapes.
 
 mod layers;
+mod sequences;
 mod surface;
 
 use crate::op::{Node, Op, Tensor};
@@ -69,6 +70,12 @@ impl Builder {
             _ => self.nodes.push(Node { op, output }),
         }
         Ok(output)
+    }
+
+    /// Records an op that changes a tensor in place.
+    fn update(&mut self, op: Op, output: Tensor) {
+        self.varies[output.id] = true;
+        self.open_loop.as_mut().unwrap_or(&mut self.nodes).push(Node { op, output });
     }
 
     fn close_stretch(&mut self, times: usize) {

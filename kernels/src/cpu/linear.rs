@@ -10,6 +10,8 @@ use fearless_simd::{f32x16, prelude::*};
 
 /// Rows that stay in the cache while every panel passes over them.
 const ROW_BLOCK: usize = 96;
+/// Panels that a single row passes over at once, to hide the latency of a multiply-add.
+const STRIP: usize = 4;
 
 pub fn linear(
     cpu: Cpu,
@@ -43,7 +45,12 @@ impl Product<'_> {
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S, panels: &[Line]) {
         let rows = self.output.len() / self.outputs;
-        for (index, panel) in panels.chunks_exact(self.inputs + 1).enumerate() {
+        let mut done = 0;
+        while rows == 1 && panels.len() >= (done + STRIP) * (self.inputs + 1) {
+            self.strip(simd, panels, done);
+            done += STRIP;
+        }
+        for (index, panel) in panels.chunks_exact(self.inputs + 1).enumerate().skip(done) {
             let (mut row, column) = (0, index * PANEL);
             while row < rows {
                 // A tile has as many rows as the registers hold.
@@ -72,24 +79,45 @@ impl Product<'_> {
                 *sum = weights.mul_add_precise(unsafe { *row.get_unchecked(input) }, *sum);
             }
         }
-        let width = PANEL.min(self.outputs - column);
-        for (offset, mut sum) in sums.into_iter().enumerate() {
-            let at = (first + offset) * self.outputs + column;
-            if let Some(residual) = self.residual {
-                sum += load(simd, &residual[at..at + width]);
-            }
-            if self.activation != Activation::None {
-                sum = sum.simd_gt(0.0).select(sum, f32x16::splat(simd, 0.0));
-            }
-            if self.activation == Activation::SquaredRelu {
-                sum *= sum;
-            }
-            match width {
-                PANEL => sum.store_slice(&mut self.output[at..at + PANEL]),
-                _ => self.output[at..at + width].copy_from_slice(&sum.to_array()[..width]),
-            }
+        for (offset, sum) in sums.into_iter().enumerate() {
+            self.store(simd, sum, first + offset, column);
         }
         ROWS
+    }
+
+    #[inline(always)]
+    fn strip<S: Simd>(&mut self, simd: S, panels: &[Line], first: usize) {
+        let (mut lines, mut sums) = ([panels; STRIP], [f32x16::splat(simd, 0.0); STRIP]);
+        for (offset, (lines, sum)) in lines.iter_mut().zip(&mut sums).enumerate() {
+            let panel = &panels[(first + offset) * (self.inputs + 1)..][..self.inputs + 1];
+            (*sum, *lines) = (widen(simd, &panel[0]), &panel[1..]);
+        }
+        for (input, &value) in self.input[..self.inputs].iter().enumerate() {
+            for (sum, lines) in sums.iter_mut().zip(lines) {
+                *sum = widen(simd, &lines[input]).mul_add_precise(value, *sum);
+            }
+        }
+        for (offset, sum) in sums.into_iter().enumerate() {
+            self.store(simd, sum, 0, (first + offset) * PANEL);
+        }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, simd: S, mut sum: f32x16<S>, row: usize, column: usize) {
+        let (at, width) = (row * self.outputs + column, PANEL.min(self.outputs - column));
+        if let Some(residual) = self.residual {
+            sum += load(simd, &residual[at..at + width]);
+        }
+        if self.activation != Activation::None {
+            sum = sum.simd_gt(0.0).select(sum, f32x16::splat(simd, 0.0));
+        }
+        if self.activation == Activation::SquaredRelu {
+            sum *= sum;
+        }
+        match width {
+            PANEL => sum.store_slice(&mut self.output[at..at + PANEL]),
+            _ => self.output[at..at + width].copy_from_slice(&sum.to_array()[..width]),
+        }
     }
 }
 

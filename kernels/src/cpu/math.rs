@@ -1,5 +1,7 @@
 //! Lane-wise exponential and logarithm from multiply-adds, so that every instruction set rounds alike.
 
+use super::Isa;
+use super::isa::dispatch;
 use fearless_simd::prelude::*;
 
 /// `e^x` for `x <= 0`, within 4e-6 relative. Below -30 it stays at `e^-30`, which keeps denormals out.
@@ -18,6 +20,19 @@ pub fn exp_negative<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     S::f32s::from_bits(series.to_bits() + (rounded.to_bits() << 23))
 }
 
+/// Replaces each value with the exponential of its distance below `peak`.
+pub fn exponentiate(isa: Isa, values: &mut [f32], peak: f32) {
+    #[inline(always)]
+    fn run<S: Simd>(simd: S, values: &mut [f32], peak: f32) {
+        for values in values.chunks_mut(S::f32s::LEN) {
+            let mut lanes = S::f32s::splat(simd, peak);
+            lanes.as_mut_slice()[..values.len()].copy_from_slice(values);
+            values.copy_from_slice(&exp_negative(simd, lanes - peak).as_slice()[..values.len()]);
+        }
+    }
+    dispatch!(isa.level, simd => run(simd, values, peak));
+}
+
 /// `ln x` for `x` from 1 to 6, within 3e-5, from the series of `2 artanh` about 2.4.
 #[inline(always)]
 pub fn ln_small<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
@@ -34,8 +49,6 @@ pub fn ln_small<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cpu::Isa;
-    use crate::cpu::isa::dispatch;
 
     #[test]
     fn errors_stay_within_their_bounds() {

@@ -1,9 +1,10 @@
 //! Runs a program for one item at a time.
 
 use super::patches::{self, Surface};
-use super::{Cpu, area_weights, attention, fft, field, fps, knn, linear, normalise, poisson, rows};
+use super::{Cpu, area_weights, attention, fft, field, fps, knn, linear, normalise, pick, poisson, recall, rows};
 use crate::op::{Grid, Node, Op, Sides, Tensor};
 use crate::program::Program;
+use crate::tokens::{FaceSequence, VertexSequence};
 use bytemuck::{cast_slice, cast_slice_mut};
 use std::sync::Arc;
 
@@ -58,6 +59,10 @@ impl Workspace {
         self.execute(cpu, node, first, &mut output[first..end]);
         self.buffers[self.program.buffer(node.output)] = output;
         self.cursor = if end == node.output.len() { (place + 1, 0) } else { (place, end) };
+        let ends_turn = self.program.open_turn.is_some() && matches!(node.op, Op::Count);
+        if ends_turn && self.read::<u32>(self.program.outputs[0])[0] != 0 {
+            self.cursor.0 = self.schedule.len();
+        }
         self.cursor.0 as f64 / self.schedule.len() as f64
     }
 
@@ -114,6 +119,34 @@ impl Workspace {
             Op::Mix { terms, table, step, seed, stream } => {
                 let factors = rows::row(floats(table), 4, word(step));
                 rows::mix(terms.map(floats), factors, seed_of(seed), stream.wrapping_add(word(step)), output);
+            }
+            Op::Remember { input, turn, first_row, rotated } => {
+                let turn = turn.map_or(0, word) as usize;
+                recall::remember(
+                    floats(input),
+                    input.columns,
+                    turn,
+                    rotated,
+                    columns,
+                    &mut output[(first_row + turn) * columns..],
+                );
+            }
+            Op::Recall { qkv, cache, turn, first_row } => {
+                let known = &floats(cache)[..(first_row + word(turn) as usize + 1) * cache.columns];
+                recall::recall(cpu.isa, floats(qkv), known, word(turn) as usize, output);
+            }
+            Op::DescribeVertex { sequence } => self.read::<VertexSequence>(sequence)[0].features(output),
+            Op::PickVertex { scores, keys } => {
+                pick::vertex(cpu.isa, floats(scores), keys.map_or(&[], floats), &mut cast_slice_mut(output)[0]);
+            }
+            Op::DescribeFace { sequence, encoded, palette } => {
+                let sequence = &self.read::<FaceSequence>(sequence)[0];
+                let (focus, features) = output.split_at_mut(4 * encoded.columns);
+                rows::gather(floats(encoded), &sequence.focus().map(|vertex| vertex as u32), focus);
+                sequence.features(self.read(palette), features);
+            }
+            Op::PickFace { scores, keys } => {
+                pick::face(cpu.isa, floats(scores), floats(keys), &mut cast_slice_mut(output)[0]);
             }
             Op::PreparePatches { anchors, patches } => patches::prepare(self.read(anchors), floats(patches), output),
             Op::Project { points, patches } => {

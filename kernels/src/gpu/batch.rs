@@ -1,4 +1,4 @@
-//! Runs a program for several items at once, with one readback.
+//! Runs a program for several items at once, with one readback, or a few if it may end early.
 
 use super::device::{Gpu, GpuError};
 use super::launch::Launch;
@@ -11,6 +11,8 @@ use wgpu::BufferUsages;
 
 /// Keeps each submission short, so that a renderer on the same GPU gets its turn.
 const DISPATCHES_PER_SUBMISSION: usize = 128;
+/// A loop that may end early is asked whether it has after every so many turns.
+const TURNS_PER_READBACK: usize = 48;
 /// The most memory that a batch of more than one item takes.
 const MEMORY_BUDGET: usize = 128 << 20;
 
@@ -138,7 +140,12 @@ impl Batch {
             }
             match mapping.try_recv() {
                 Err(TryRecvError::Empty) => Ok(Advance::Waiting),
-                Ok(Ok(())) => self.read_outputs().map(Advance::Done),
+                Ok(Ok(())) => {
+                    let outputs = self.read_outputs()?;
+                    let is_over =
+                        self.submitted == self.schedule.len() || outputs.iter().all(|item| item[0][0].to_bits() != 0);
+                    Ok(if is_over { Advance::Done(outputs) } else { Advance::Submitting })
+                }
                 Ok(Err(_)) | Err(TryRecvError::Disconnected) => Err(GpuError("the device was lost".into())),
             }
         })
@@ -147,7 +154,9 @@ impl Batch {
     fn submit(&mut self) {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        for &node in self.schedule[self.submitted..].iter().take(DISPATCHES_PER_SUBMISSION) {
+        let period = self.program.open_turn.map_or(usize::MAX, |ops| ops * TURNS_PER_READBACK);
+        let end = (self.submitted + 1).next_multiple_of(period).min(self.schedule.len());
+        for &node in self.schedule[self.submitted..end].iter().take(DISPATCHES_PER_SUBMISSION) {
             let Dispatch { pipeline, bindings, workgroups } = &self.dispatches[node];
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
@@ -156,7 +165,7 @@ impl Batch {
         }
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
-        if self.submitted == self.schedule.len() {
+        if self.submitted == end {
             self.request_outputs();
         }
     }

@@ -122,6 +122,47 @@ impl Launch {
                     stream = whole(stream)
                 )
             }
+            Op::Remember { input, turn, first_row, rotated } => launch!(
+                "remember" + "rotary",
+                each(input.rows * columns),
+                rows = input.rows,
+                input_columns = input.columns,
+                cache_rows = rows,
+                columns = columns,
+                has_turn = usize::from(turn.is_some()),
+                first_row = first_row,
+                rotated = rotated,
+            ),
+            Op::Recall { cache, first_row, .. } => {
+                launch!(
+                    "recall" + "rotary",
+                    columns / HEAD_WIDTH,
+                    width = columns,
+                    cache_rows = cache.rows,
+                    first_row = first_row
+                )
+            }
+            Op::DescribeVertex { .. } => {
+                launch!("describe_vertex" + "draw" + "vertices", each(length), length = length)
+            }
+            Op::PickVertex { scores, keys } => launch!(
+                "pick_vertex" + "draw" + "vertices" + "choose" + "gaussian",
+                1,
+                scores = scores.len(),
+                keys = keys.map_or(0, |keys| keys.len()),
+            ),
+            Op::DescribeFace { encoded, .. } => {
+                launch!(
+                    "describe_face" + "draw" + "faces",
+                    each(length),
+                    length = length,
+                    rows = encoded.rows,
+                    width = encoded.columns
+                )
+            }
+            Op::PickFace { keys, .. } => {
+                launch!("pick_face" + "draw" + "faces" + "choose" + "gaussian", 1, keys = keys.len())
+            }
             Op::PreparePatches { .. } => launch!("prepare_patches", each(length), rows = rows),
             Op::Project { patches, .. } => {
                 launch!("project" + "patches", each(rows), points = rows, patches = patches.right.rows)
@@ -181,6 +222,7 @@ impl Launch {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::tokens::{FaceSequence, PALETTE, VertexSequence};
     use crate::{Activation, Builder, PATCH_CHANNELS, ShapeError, Sides, Weights};
     use std::collections::BTreeSet;
     use wgpu::naga;
@@ -208,6 +250,16 @@ mod tests {
         b.area_weights(oriented, 1.0)?;
         let indicator = b.poisson(oriented, grid, 1.0)?;
         b.field(patches, indicator, grid, grid)?;
+        let (vertices, faces) =
+            (b.zero(1, size_of::<VertexSequence>() / 4)?, b.zero(1, size_of::<FaceSequence>() / 4)?);
+        let (cache, row, turn) = (b.cache(8, 64)?, b.zero(1, 96)?, b.zero(1, 1)?);
+        b.attend(row, cache, turn, 0)?;
+        b.describe_vertex(vertices)?;
+        let (kinds, scores) = (b.zero(1, VertexSequence::KINDS)?, b.zero(1, FaceSequence::SCORES)?);
+        b.pick_kind(vertices, kinds)?;
+        let palette = b.zero(PALETTE, 1)?;
+        b.describe_face(faces, cache, palette)?;
+        b.pick_face(faces, scores, cache)?;
         Ok(b.finish(&[]).nodes)
     }
 
@@ -231,6 +283,13 @@ mod tests {
             let sent =
                 (0..).step_by(4).zip(parameters).map(|(at, (name, value))| (at, name, matches!(value, Value::Real(_))));
             assert_eq!(declared, sent.collect::<Vec<_>>(), "{}", shader.name);
+
+            for (name, size) in
+                [("VertexSequence", size_of::<VertexSequence>()), ("FaceSequence", size_of::<FaceSequence>())]
+            {
+                let twin = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name));
+                assert!(twin.is_none_or(|(_, ty)| ty.inner.size(module.to_ctx()) as usize == size), "{name}");
+            }
 
             let bindings = module.global_variables.iter().filter(|(_, global)| global.binding.is_some()).count();
             let has_weights = matches!(node.op, Op::Linear { .. });

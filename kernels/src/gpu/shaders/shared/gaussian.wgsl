@@ -9,10 +9,14 @@ fn stir(words: vec4u) -> vec4u {
     return v;
 }
 
-fn gaussian(seed: vec2u, stream: u32, element: u32) -> f32 {
+fn random_units(seed: vec2u, stream: u32, element: u32) -> vec2f {
     let first = stir(vec4u(seed, stream, element) * 1664525u + 1013904223u);
     let words = stir(first ^ (first >> vec4u(16u)));
-    let units = (vec2f(words.xy >> vec2u(9u)) + 0.5) / 8388608.0;
+    return (vec2f(words.xy >> vec2u(9u)) + 0.5) / 8388608.0;
+}
+
+fn gaussian(seed: vec2u, stream: u32, element: u32) -> f32 {
+    let units = random_units(seed, stream, element);
     // A GPU's logarithm may come out just above zero near 1.
     return sqrt(max(-2.0 * log(units.x), 0.0)) * cos(6.283185307 * (units.y - 0.5));
 }
