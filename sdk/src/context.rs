@@ -116,7 +116,22 @@ impl Context {
         self
     }
 
-    /// The pack that it generates from.
+    /// Makes low-poly props from this pack instead of the built-in one. It is too late for that once one has been asked for.
+    #[cfg(feature = "lowpoly")]
+    pub fn with_lowpoly_pack(self, pack: Pack) -> Result<Self> {
+        pack.expect_lowpoly(true)?;
+        let too_late = |_| Error::InvalidOption("the context has a low-poly pack already".into());
+        self.scheduler.engine.lowpoly_pack.set(Ok(pack)).map_err(too_late)?;
+        Ok(self)
+    }
+
+    /// The pack that it makes low-poly props from. The first call, or low-poly request, loads the built-in one.
+    #[cfg(feature = "lowpoly")]
+    pub fn lowpoly_pack(&self) -> Result<&Pack> {
+        self.scheduler.engine.lowpoly_pack()
+    }
+
+    /// The pack that it was opened with.
     pub fn pack(&self) -> &Pack {
         &self.scheduler.engine.pack
     }
@@ -128,7 +143,7 @@ impl Context {
 
     /// Says whether a request suits the pack and has its options in range, without making anything.
     pub fn check(&self, request: &Request) -> Result<()> {
-        request.check(self.pack())
+        request.check(self.scheduler.engine.pack_for(request)?)
     }
 
     /// Makes one prop, and blocks until it is done.

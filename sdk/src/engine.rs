@@ -2,7 +2,7 @@
 
 use crate::jobs::{Cache, lock};
 use crate::network::Recipe;
-use crate::{Backend, Error, Isa, Pack, Result};
+use crate::{Backend, Error, Isa, Pack, Request, Result};
 use propsmith_kernels::Program;
 use propsmith_kernels::cpu::Workspace;
 #[cfg(feature = "gpu")]
@@ -51,6 +51,8 @@ pub struct Accelerator {
 
 pub struct Engine {
     pub pack: Pack,
+    #[cfg(feature = "lowpoly")]
+    pub lowpoly_pack: OnceLock<Result<Pack>>,
     pub isa: Isa,
     pub cache: OnceLock<Cache>,
     programs: Shelf<Arc<Program>>,
@@ -62,18 +64,48 @@ pub struct Engine {
 impl Engine {
     pub fn new(pack: Pack, isa: Isa, threads: usize) -> Self {
         Self {
+            #[cfg(feature = "lowpoly")]
+            lowpoly_pack: if pack.is_lowpoly() { Ok(pack.clone()).into() } else { OnceLock::new() },
             pack,
             isa,
             cache: OnceLock::new(),
-            programs: Shelf::new(16),
-            workspaces: Shelf::new(2 * threads + 4),
+            programs: Shelf::new(24),
+            workspaces: Shelf::new(4 * threads + 8),
             #[cfg(feature = "gpu")]
             accelerator: None,
         }
     }
 
+    /// The built-in one is loaded when it is first needed.
+    #[cfg(feature = "lowpoly")]
+    pub fn lowpoly_pack(&self) -> Result<&Pack> {
+        #[cfg(feature = "builtin-polygen")]
+        let pack = self.lowpoly_pack.get_or_init(Pack::builtin_lowpoly);
+        #[cfg(not(feature = "builtin-polygen"))]
+        let pack = self
+            .lowpoly_pack
+            .get()
+            .ok_or(Error::InvalidOption("this build has no low-poly pack of its own; load one".into()))?;
+        pack.as_ref().map_err(Error::clone)
+    }
+
+    /// The pack that makes a request.
+    pub fn pack_for(
+        &self,
+        #[allow(unused_variables, reason = "only one generator")] request: &Request,
+    ) -> Result<&Pack> {
+        #[cfg(feature = "lowpoly")]
+        if let crate::request::Source::Lowpoly(_) = request.source {
+            return self.lowpoly_pack();
+        }
+        Ok(&self.pack)
+    }
+
     fn program(&self, recipe: Recipe) -> Result<Arc<Program>> {
-        let program = self.programs.take(recipe).map_or_else(|| recipe.record(&self.pack).map(Arc::new), Ok)?;
+        let pack = &self.pack;
+        #[cfg(feature = "lowpoly")]
+        let pack = if recipe.is_lowpoly() { self.lowpoly_pack()? } else { pack };
+        let program = self.programs.take(recipe).map_or_else(|| recipe.record(pack).map(Arc::new), Ok)?;
         self.programs.put(recipe, program.clone());
         Ok(program)
     }

@@ -74,6 +74,14 @@ pub enum Error {
         /// The request's seed.
         seed: u64,
     },
+    /// Every draw of a low-poly prop was too long, open or in pieces.
+    #[error(
+        "every low-poly draw from seed {seed} was too long, unsound or had a floating part; try another seed or class"
+    )]
+    NoSoundPolygons {
+        /// The request's seed.
+        seed: u64,
+    },
     /// No sound mesh that keeps the prop's shape fits the triangle budget.
     #[error("no sound mesh of {class} seed {seed} fits in {triangles} triangles; allow more")]
     TooFewTriangles {

@@ -57,6 +57,10 @@ impl Model {
                 *tangent = (axes * Vec4::from(*tangent).truncate()).extend(tangent[3] * axes.determinant()).into();
             }
             wind(&mut mesh.indices);
+            if reverse {
+                mesh.polygon_sizes.reverse();
+                mesh.polygon_corners.reverse();
+            }
         }
         for hull in &mut model.hulls {
             hull.positions.iter_mut().for_each(place);

@@ -90,7 +90,7 @@ impl Geometry {
         Ok(geometry)
     }
 
-    fn of(positions: impl Iterator<Item = DVec3> + Clone) -> Result<Self> {
+    pub fn of(positions: impl Iterator<Item = DVec3> + Clone) -> Result<Self> {
         if !positions.clone().all(DVec3::is_finite) {
             return Err(invalid("a vertex is NaN or infinite"));
         }
@@ -146,7 +146,7 @@ impl Serialize for Shared {
     }
 }
 
-fn widened(positions: &[[f32; 3]]) -> Vec<DVec3> {
+pub(crate) fn widened(positions: &[[f32; 3]]) -> Vec<DVec3> {
     positions.iter().map(|&position| Vec3::from(position).as_dvec3()).collect()
 }
 

@@ -26,6 +26,8 @@ pub mod geometry;
 mod import;
 mod input;
 mod jobs;
+#[cfg(feature = "lowpoly")]
+pub mod lowpoly;
 mod meshing;
 mod model;
 mod network;

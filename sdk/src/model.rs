@@ -69,6 +69,10 @@ pub struct Mesh {
     pub lightmap_uvs: Vec<[f32; 2]>,
     /// Three vertices for each triangle.
     pub indices: Vec<u32>,
+    /// For a low-poly prop, how many corners each n-gon has. The triangles cover the same surface.
+    pub polygon_sizes: Vec<u32>,
+    /// The vertices of each n-gon in turn, wound as the triangles are.
+    pub polygon_corners: Vec<u32>,
 }
 
 /// A closed, convex mesh of at most 255 triangles.
@@ -107,6 +111,15 @@ impl Model {
 }
 
 impl Mesh {
+    /// The vertices of each n-gon, or of each triangle if it has no n-gons.
+    pub fn faces(&self) -> impl Iterator<Item = &[u32]> {
+        let (mut corners, mut sizes) = (&self.polygon_corners[..], self.polygon_sizes.iter());
+        if corners.is_empty() {
+            corners = &self.indices;
+        }
+        std::iter::from_fn(move || corners.split_off(..sizes.next().map_or(3, |&size| size as usize)))
+    }
+
     /// Stores the vertices in the order of their first use.
     pub(crate) fn order_for_fetching(&mut self) {
         fn reorder<T: Copy>(values: &mut [T], places: &[u32]) {
@@ -117,7 +130,7 @@ impl Mesh {
         }
         let mut places = vec![0; self.positions.len()];
         optimesh::vfetchoptimizer::optimize_vertex_fetch_remap(&mut places, &self.indices);
-        self.indices.iter_mut().for_each(|index| *index = places[*index as usize]);
+        self.indices.iter_mut().chain(&mut self.polygon_corners).for_each(|index| *index = places[*index as usize]);
         [&mut self.positions, &mut self.normals, &mut self.colours].into_iter().for_each(|v| reorder(v, &places));
         [&mut self.uvs, &mut self.lightmap_uvs].into_iter().for_each(|values| reorder(values, &places));
         reorder(&mut self.tangents, &places);

@@ -29,6 +29,12 @@ impl Placement {
         Self { pivot: up.upright(-bounds.centre()) / scale, scale, stretch: Vec3::ONE, up, origin }
     }
 
+    /// Whether a file's values can be used.
+    pub fn is_plausible(&self) -> bool {
+        let is_stretch_sane = self.stretch.to_array().iter().all(|factor| (1e-3..1e3).contains(factor));
+        self.pivot.is_finite() && self.origin.is_finite() && (1e-12..1e12).contains(&self.scale) && is_stretch_sane
+    }
+
     /// For a point that is stretched already. The result has +Y up.
     pub fn place(&self, point: Vec3) -> Vec3 {
         (point - self.pivot) * self.scale
@@ -63,7 +69,7 @@ fn foot(bounds: Bounds) -> Vec3 {
 }
 
 /// What a placement should achieve once the surface is known.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Goal {
     /// Nothing: the placement stands.
     Kept,
@@ -75,7 +81,7 @@ pub enum Goal {
     Fitted(Vec3, Vec3),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Framing {
     pub placement: Placement,
     pub goal: Goal,

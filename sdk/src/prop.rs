@@ -44,7 +44,7 @@ impl Prop {
     }
 
     /// The sparse points that the prop was generated from, in the mesh's frame: those of the +X half, then the rest.
-    /// In a symmetric prop, point `i` mirrors point `i + len / 2`. A reconstruction has none.
+    /// In a symmetric prop, point `i` mirrors point `i + len / 2`. A reconstructed or low-poly prop has none.
     pub fn control_points(&self) -> &[[f32; 3]] {
         &self.0.outcome.control_points
     }
@@ -80,8 +80,10 @@ impl Prop {
         self.0.outcome.finishing_time
     }
 
-    pub(crate) fn name(&self) -> String {
-        format!("{}-{}", self.settings().class, self.settings().seed)
+    /// `CLASS-SEED`, or `prop-SEED` if it has no class.
+    pub fn name(&self) -> String {
+        let Settings { class, seed, .. } = self.settings();
+        format!("{}-{seed}", if class.is_empty() { "prop" } else { class })
     }
 
     /// A few kilobytes from which [`crate::Request::from_latent`] makes this prop again, given the same pack.

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 pub const FORMAT: u32 = 1;
 const MAGIC: &[u8; 4] = b"PSLT";
-/// No control point lies farther from the origin of the networks' frame.
-const FARTHEST: f32 = 8.0;
+/// No stored point lies farther from the origin of the networks' frame.
+pub const FARTHEST: f32 = 8.0;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Record {
@@ -20,9 +20,12 @@ pub struct Record {
     /// How well it matches the mesh that it was encoded from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fit_score: Option<f32>,
-    /// A reconstruction has none.
+    /// A reconstruction has none, and nor has a low-poly prop.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub latent: Option<Latent>,
+    #[cfg(feature = "lowpoly")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub polygons: Option<crate::finishing::Faceted>,
 }
 
 /// What a mesh is decoded from, in the networks' frame, with each half mirrored onto +X.
@@ -38,10 +41,23 @@ pub struct Latent {
 }
 
 impl Record {
+    pub fn new(pack: &str, request: Settings) -> Self {
+        Self {
+            format: FORMAT,
+            pack: pack.into(),
+            request,
+            redraws: 0,
+            fit_score: None,
+            latent: None,
+            #[cfg(feature = "lowpoly")]
+            polygons: None,
+        }
+    }
+
     /// Reads and checks the JSON of any release up to this one.
     pub fn from_json(json: &serde_json::Value) -> Result<Self> {
         let record = Self::unchecked(json)?;
-        record.latent().and_then(Latent::check)?;
+        record.check()?;
         Ok(record)
     }
 
@@ -57,17 +73,29 @@ impl Record {
     }
 
     pub fn latent(&self) -> Result<&Latent> {
-        self.latent.as_ref().ok_or_else(|| invalid("a reconstructed prop has no control points; encode its mesh first"))
+        let cause = "a reconstructed or low-poly prop has no control points; encode its mesh first";
+        self.latent.as_ref().ok_or_else(|| invalid(cause))
     }
 
-    /// The JSON without its two long arrays, then those in binary.
+    /// Whether the prop can be made again from it.
+    fn check(&self) -> Result<()> {
+        #[cfg(feature = "lowpoly")]
+        if let Some(polygons) = &self.polygons {
+            return if polygons.is_plausible() { Ok(()) } else { Err(damaged("its polygons cannot be right")) };
+        }
+        self.latent().and_then(Latent::check)
+    }
+
+    /// The JSON without the latent's two long arrays, then those in binary.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let latent = self.latent()?;
-        let bare = Latent { positions: Vec::new(), features: Vec::new(), ..*latent };
-        let text = Self { latent: Some(bare), ..self.clone() }.to_text();
-        let lengths = [text.len(), latent.positions.len()].map(|length| (length as u32).to_le_bytes());
+        self.check()?;
+        let mut bare = self.clone();
+        let arrays =
+            bare.latent.as_mut().map(|latent| [&mut latent.positions, &mut latent.features].map(std::mem::take));
+        let ([positions, features], text) = (arrays.unwrap_or_default(), bare.to_text());
+        let lengths = [text.len(), positions.len()].map(|length| (length as u32).to_le_bytes());
         let mut bytes = [MAGIC, lengths.as_flattened(), text.as_bytes()].concat();
-        bytes.extend(latent.positions.iter().chain(&latent.features).flat_map(|value| value.to_le_bytes()));
+        bytes.extend(positions.iter().chain(&features).flat_map(|value| value.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         Ok(bytes)
     }
@@ -88,7 +116,7 @@ impl Record {
             let floats = |words: &[[u8; 4]]| words.iter().copied().map(f32::from_le_bytes).collect();
             (latent.positions, latent.features) = (floats(positions), floats(features));
         }
-        record.latent().and_then(Latent::check)?;
+        record.check()?;
         Ok(record)
     }
 }
@@ -99,7 +127,6 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 impl Latent {
     fn check(&self) -> Result<()> {
-        let Placement { pivot, scale, stretch, origin, .. } = self.placement;
         let faults = [
             (!(1..=2).contains(&self.halves), "halves"),
             (
@@ -108,12 +135,7 @@ impl Latent {
             ),
             (!self.positions.iter().all(|value| value.abs() <= FARTHEST), "positions"),
             (!self.features.iter().all(|value| value.is_finite()), "features"),
-            (!pivot.is_finite() || !origin.is_finite(), "pivot"),
-            (
-                !(1e-12..1e12).contains(&scale)
-                    || !stretch.to_array().iter().all(|factor| (1e-3..1e3).contains(factor)),
-                "scale",
-            ),
+            (!self.placement.is_plausible(), "pivot or scale"),
         ];
         faults
             .iter()

@@ -16,12 +16,20 @@ use crate::record::Latent;
 use crate::request::{Parent, Source};
 use crate::{Prop, Request, Result, Settings, reconstruct};
 use plan::Plan;
+#[cfg(feature = "lowpoly")]
+pub use plan::derived_seed;
 use resample::Resample;
 
 /// The request must have been checked.
 pub async fn make(worker: &Worker, request: &Request) -> Result<Prop> {
     let settings = &request.settings;
     let plan = match &request.source {
+        #[cfg(feature = "lowpoly")]
+        Source::Lowpoly(guide) => return crate::lowpoly::make(worker, guide.as_ref(), settings).await,
+        #[cfg(feature = "lowpoly")]
+        Source::Stored(record, _) if record.polygons.is_some() => {
+            return crate::lowpoly::reopen(worker, record, settings).await;
+        }
         Source::Reconstruct(cloud, resolution) => return reconstruct::make(worker, cloud, *resolution, settings).await,
         Source::Encode(mesh) => return encode::make(worker, mesh, settings).await,
         Source::Stored(record, Some(Ok(mesh))) if record.pack != worker.pack().id() => {

@@ -20,6 +20,6 @@ pub fn obj(prop: &Prop) -> Vec<u8> {
         number if mesh.lightmap_uvs.is_empty() => format!("{number}//{number}"),
         number => format!("{number}/{number}/{number}"),
     };
-    lines.extend(mesh.indices.as_chunks::<3>().0.iter().map(|face| format!("f {}", face.map(corner).join(" "))));
+    lines.extend(mesh.faces().map(|face| format!("f {}", Vec::from_iter(face.iter().copied().map(corner)).join(" "))));
     (lines.join("\n") + "\n").into_bytes()
 }

@@ -15,7 +15,7 @@ pub fn ply(prop: &Prop) -> Vec<u8> {
          property uchar blue\nelement face {}\nproperty list uchar uint vertex_indices\nend_header\n",
         mesh.positions.len(),
         floats.collect::<String>(),
-        mesh.indices.len() / 3,
+        mesh.faces().count(),
     )
     .into_bytes();
     for (vertex, (position, normal)) in mesh.positions.iter().zip(&mesh.normals).enumerate() {
@@ -30,8 +30,8 @@ pub fn ply(prop: &Prop) -> Vec<u8> {
         bytes.extend(normal.iter().copied().chain(lightmap).flat_map(f32::to_le_bytes));
         bytes.extend(prop.model().colour(mesh.uvs[vertex]));
     }
-    for face in mesh.indices.chunks_exact(3) {
-        bytes.push(3);
+    for face in mesh.faces() {
+        bytes.push(face.len() as u8);
         bytes.extend(face.iter().flat_map(|index| index.to_le_bytes()));
     }
     bytes

@@ -45,10 +45,25 @@ struct Vertex {
     entry: u32,
 }
 
-pub fn arrays(surface: &TriangleMesh, placement: Placement, palette: &Palette, settings: &Settings) -> Result<Mesh> {
+/// The n-gons that a surface's triangles were cut from, in order, with a unit normal for each.
+pub struct Facets<'a> {
+    pub faces: &'a [Vec<u32>],
+    pub normals: Vec<Vec3>,
+}
+
+pub fn arrays(
+    surface: &TriangleMesh,
+    facets: Option<Facets>,
+    placement: Placement,
+    palette: &Palette,
+    settings: &Settings,
+) -> Result<Mesh> {
     let lightmap = if settings.lightmap_uvs { unwrap(surface)? } else { vec![Vec2::ZERO; 3 * surface.triangles.len()] };
     let (mut vertices, mut numbers, mut indices) = (Vec::new(), HashMap::new(), Vec::new());
-    for (face, normals) in corner_normals(surface).into_iter().enumerate() {
+    let flat = |Facets { faces, normals }: &Facets| {
+        faces.iter().zip(normals).flat_map(|(face, &normal)| std::iter::repeat_n([normal; 3], face.len() - 2)).collect()
+    };
+    for (face, normals) in facets.as_ref().map_or_else(|| corner_normals(surface), flat).into_iter().enumerate() {
         let entry = palette.entries.iter().position(|entry| *entry == surface.colours[face]).unwrap_or(0) as u32;
         for (corner, (position, normal)) in surface.corners(face).into_iter().zip(normals).enumerate() {
             // Adding zero turns -0 into 0.
@@ -59,12 +74,21 @@ pub fn arrays(surface: &TriangleMesh, placement: Placement, palette: &Palette, s
             }));
         }
     }
+    let (mut mesh, mut first) = (Mesh::default(), 0);
+    for face in facets.iter().flat_map(|facets| facets.faces) {
+        let own = &surface.triangles.as_flattened()[first..][..3 * (face.len() - 2)];
+        mesh.polygon_corners.extend(
+            face.iter().map(|vertex| indices[first + own.iter().position(|other| other == vertex).unwrap_or(0)]),
+        );
+        mesh.polygon_sizes.push(face.len() as u32);
+        first += own.len();
+    }
     let mut cached = indices.clone();
     vcacheoptimizer::optimize_vertex_cache(&mut cached, &indices, vertices.len());
     let (floats, stride) = (bytemuck::cast_slice(&vertices), size_of::<Vertex>());
     overdrawoptimizer::optimize_overdraw(&mut indices, &cached, floats, vertices.len(), stride, OVERDRAW_THRESHOLD);
 
-    let mut mesh = Mesh { indices, ..Mesh::default() };
+    mesh.indices = indices;
     for Vertex { position, normal, lightmap, entry } in vertices {
         mesh.positions.push(placement.place(position).into());
         mesh.normals.push(normal.into());

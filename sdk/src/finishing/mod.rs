@@ -2,18 +2,23 @@
 
 mod arrays;
 mod decomposition;
+#[cfg(feature = "lowpoly")]
+mod faceted;
 mod hull;
 mod repair;
 mod simplify;
 #[cfg(test)]
 pub(crate) mod tests;
 
+#[cfg(feature = "lowpoly")]
+pub use faceted::Faceted;
+
 use crate::geometry::{Bounds, TriangleMesh, deviation};
 use crate::jobs::pause;
 use crate::model::{Collider, Lod, Model};
 use crate::placement::{Framing, Placement};
 use crate::prop::{Contents, Outcome};
-use crate::record::{FORMAT, Latent, Record};
+use crate::record::{Latent, Record};
 use crate::request::DEFAULT_TRIANGLES;
 use crate::{Error, Pack, Prop, Result, Settings};
 use glam::{DVec3, Vec3};
@@ -63,21 +68,11 @@ impl Accepted {
     pub async fn into_prop(self, pack: &Pack, settings: &Settings, latent: Option<Latent>) -> Result<Prop> {
         let (model, placement, bounds) = self.finish(settings).await?;
         let latent = latent.map(|latent| Latent { placement, ..latent });
-        let outcome = Outcome {
-            model,
-            control_points: latent
-                .iter()
-                .flat_map(Latent::points)
-                .map(|point| placement.outwards(point).into())
-                .collect(),
-            origin: placement.origin.into(),
-            bounds,
-            wholeness: 1.0,
-            reencoded: false,
-            finishing_time: self.started.elapsed(),
-        };
+        let control_points =
+            latent.iter().flat_map(Latent::points).map(|point| placement.outwards(point).into()).collect();
+        let outcome = Outcome { control_points, ..Outcome::new(model, placement, bounds, self.started) };
         let request = Settings { steps: Some(settings.sampling().steps), ..settings.clone() };
-        let record = Record { format: FORMAT, pack: pack.id().into(), request, redraws: 0, fit_score: None, latent };
+        let record = Record { latent, ..Record::new(pack.id(), request) };
         Ok(Prop(Contents { record, outcome }.into()))
     }
 
@@ -98,21 +93,13 @@ impl Accepted {
         for (level, error) in &levels {
             pause().await;
             lods.push(Lod {
-                mesh: arrays::arrays(level, placement, &palette, settings)?,
+                mesh: arrays::arrays(level, None, placement, &palette, settings)?,
                 error: error * placement.scale,
             });
         }
-        let (volume, centre) = mass(surface);
-        let model = Model {
-            lods,
-            palette: palette.entries,
-            hulls: hulls.iter().map(|solid| hull::placed(solid, placement)).collect(),
-            bounds: [bounds.min, bounds.max].map(|corner| placement.place(corner).into()),
-            volume: volume * placement.scale * placement.scale * placement.scale,
-            centre_of_mass: placement.place(centre).into(),
-        };
+        let model = Model::placed(lods, palette, hulls, bounds, mass(surface), placement);
         let bounds = Bounds { min: bounds.min / placement.stretch, max: bounds.max / placement.stretch };
-        Ok((model.with_up(placement.up), placement, bounds))
+        Ok((model, placement, bounds))
     }
 
     /// Each level with its distance from the first.
@@ -143,6 +130,35 @@ impl Accepted {
         pause().await;
         let error = lost.max(deviation(&mesh, reference));
         (error <= LARGEST_ERROR).then_some((mesh, error))
+    }
+}
+
+impl Model {
+    /// The levels are placed already, and the rest is not.
+    fn placed(
+        lods: Vec<Lod>,
+        palette: arrays::Palette,
+        hulls: Vec<TriangleMesh>,
+        bounds: Bounds,
+        (volume, centre): (f32, Vec3),
+        placement: Placement,
+    ) -> Self {
+        let model = Self {
+            lods,
+            palette: palette.entries,
+            hulls: hulls.iter().map(|solid| hull::placed(solid, placement)).collect(),
+            bounds: [bounds.min, bounds.max].map(|corner| placement.place(corner).into()),
+            volume: volume * placement.scale * placement.scale * placement.scale,
+            centre_of_mass: placement.place(centre).into(),
+        };
+        model.with_up(placement.up)
+    }
+}
+
+impl Outcome {
+    fn new(model: Model, placement: Placement, bounds: Bounds, started: Instant) -> Self {
+        let (origin, finishing_time) = (placement.origin.into(), started.elapsed());
+        Self { model, control_points: Vec::new(), origin, bounds, wholeness: 1.0, reencoded: false, finishing_time }
     }
 }
 

@@ -2,13 +2,9 @@
 //!
 //! The farthest point goes in first, so stopping at a vertex limit leaves out only the least that it can.
 
-use crate::Hull;
-use crate::geometry::TriangleMesh;
-use crate::placement::Placement;
+use super::TriangleMesh;
 use glam::{I64Vec3, Vec3};
 
-/// A closed hull of 129 vertices has 254 triangles, and Unity takes 255.
-const MAX_VERTICES: usize = 129;
 /// Lattice steps in one unit. Volumes of points within 8 units of each other then fit in 64 bits.
 const LATTICE: f32 = 65536.0;
 /// A point this close outside a face, in lattice steps, is not worth a vertex.
@@ -21,8 +17,8 @@ struct Face {
     farthest: (f64, usize),
 }
 
-/// The hull of the points, unless they are flat.
-pub fn around(points: &[Vec3]) -> Option<TriangleMesh> {
+/// The hull of the points, or of the `most` that matter most, unless they are flat.
+pub fn convex_hull(points: &[Vec3], most: usize) -> Option<TriangleMesh> {
     let lattice: Vec<I64Vec3> = points.iter().map(|point| (*point * LATTICE).round().as_i64vec3()).collect();
     let extreme = |measure: &dyn Fn(I64Vec3) -> i64| (0..lattice.len()).max_by_key(|&index| measure(lattice[index]));
     let a = extreme(&|point| point.element_sum())?;
@@ -44,7 +40,7 @@ pub fn around(points: &[Vec3]) -> Option<TriangleMesh> {
         Face { corners, normal, farthest: (normal.dot(lattice[point] - p) as f64 / normal.as_dvec3().length(), point) }
     };
     let mut faces = Vec::from([[a, b, c], [a, d, b], [b, d, c], [c, d, a]].map(face));
-    for _ in 4..MAX_VERTICES {
+    for _ in 4..most {
         let (gap, apex) = faces.iter().map(|face| face.farthest).max_by(|a, b| a.0.total_cmp(&b.0))?;
         if gap <= TOLERANCE {
             break;
@@ -57,9 +53,4 @@ pub fn around(points: &[Vec3]) -> Option<TriangleMesh> {
     let positions = lattice.iter().map(|point| point.as_vec3() / LATTICE).collect();
     let triangles = faces.iter().map(|face| face.corners.map(|corner| corner as u32)).collect();
     Some(TriangleMesh { positions, triangles, colours: Vec::new() }.welded())
-}
-
-pub fn placed(solid: &TriangleMesh, placement: Placement) -> Hull {
-    let positions = solid.positions.iter().map(|&position| placement.place(position).into()).collect();
-    Hull { positions, indices: solid.triangles.concat() }
 }

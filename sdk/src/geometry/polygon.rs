@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 /// Replaces a fan that covers more than its polygon. Triangles left over have no area.
-pub fn cut(positions: &[DVec3], fan: &mut [[u32; 3]]) {
+pub fn cut_polygon(positions: &[DVec3], fan: &mut [[u32; 3]]) {
     let at = |vertex: u32| positions.get(vertex as usize).copied().unwrap_or(DVec3::NAN);
     let area = |&[a, b, c]: &[u32; 3]| (at(b) - at(a)).cross(at(c) - at(a));
     let normal: DVec3 = fan.iter().map(area).sum();

@@ -90,14 +90,17 @@ fn faces_on_bad_edges(mesh: &TriangleMesh) -> Vec<bool> {
     bad
 }
 
-/// Whether the other parts wind around all of this one (Van Oosterom and Strackee 1983).
+/// Whether the other parts wind around all of this one.
 fn is_enclosed(mesh: &TriangleMesh, parts: &[usize], part: usize) -> bool {
-    let is_inside = |point: Vec3| {
-        let half_angles = (0..parts.len()).filter(|&face| parts[face] != part).map(|face| {
-            let [a, b, c] = mesh.corners(face).map(|corner| (corner - point).normalize_or_zero());
-            libm::atan2f(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
-        });
-        half_angles.sum::<f32>() > std::f32::consts::PI
-    };
+    let is_inside = |point: Vec3| winds_around(mesh, (0..parts.len()).filter(|&face| parts[face] != part), point);
     (0..parts.len()).filter(|&face| parts[face] == part).all(|face| is_inside(mesh.corners(face)[0]))
+}
+
+/// Whether some closed faces hold a point (Van Oosterom and Strackee 1983).
+pub fn winds_around(mesh: &TriangleMesh, faces: impl Iterator<Item = usize>, point: Vec3) -> bool {
+    let half_angles = faces.map(|face| {
+        let [a, b, c] = mesh.corners(face).map(|corner| (corner - point).normalize_or_zero());
+        libm::atan2f(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    });
+    half_angles.sum::<f32>() > std::f32::consts::PI
 }

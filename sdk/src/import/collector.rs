@@ -47,7 +47,7 @@ impl Collector {
         let colours = colours().filter(|_| is_painted).map(|colour| colour.unwrap_or(UNPAINTED)).collect();
         #[cfg(feature = "import")]
         for fan in &self.polygons {
-            super::polygon::cut(&self.positions, &mut self.triangles[fan.start as usize..fan.end as usize]);
+            crate::geometry::cut_polygon(&self.positions, &mut self.triangles[fan.start as usize..fan.end as usize]);
         }
         let mut geometry = Geometry::mesh(&self.positions, self.triangles, colours)?;
         geometry.polygons = self.polygons;

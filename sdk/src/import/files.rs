@@ -8,7 +8,7 @@ use std::path::Path;
 
 const MAX_BYTES: u64 = 8 << 30;
 
-fn extension(path: &Path) -> String {
+pub(super) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
@@ -21,15 +21,7 @@ impl SourceMesh {
     /// Reads a GLB, glTF, OBJ, PLY or STL file. Files that it names are read only by relative path.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let beside = |name: &str| {
-            let name = name.replace('\\', "/");
-            // On Windows, an absolute path may name another machine.
-            let is_relative = !name.starts_with('/') && !name.contains(':');
-            Some(path.parent()?.join(name))
-                .filter(|path| is_relative && path.is_file())
-                .and_then(|path| contents(&path).ok())
-        };
-        parse_file(path, |bytes| Self::from_bytes(path, bytes, beside))
+        parse_file(path, |bytes| Self::from_bytes(path, bytes, beside(path)))
     }
 
     /// Reads a file from memory; the extension of `name` picks the format. `companions` is asked for each buffer,
@@ -43,7 +35,19 @@ impl SourceMesh {
     }
 }
 
-fn collect(name: &Path, bytes: &[u8], companions: Companions) -> Result<Collector> {
+/// Reads the files that the one at `path` names.
+pub(super) fn beside(path: &Path) -> impl Fn(&str) -> Option<Vec<u8>> {
+    move |name| {
+        let name = name.replace('\\', "/");
+        // On Windows, an absolute path may name another machine.
+        let is_relative = !name.starts_with('/') && !name.contains(':');
+        Some(path.parent()?.join(name))
+            .filter(|path| is_relative && path.is_file())
+            .and_then(|path| contents(&path).ok())
+    }
+}
+
+pub(super) fn collect(name: &Path, bytes: &[u8], companions: Companions) -> Result<Collector> {
     match extension(name).as_str() {
         "glb" | "gltf" => gltf::File::parse(bytes)?.collect(companions),
         "obj" => obj::read(bytes, companions),
@@ -76,7 +80,7 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
     std::fs::read(path).map_err(invalid)
 }
 
-fn parse_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+pub(super) fn parse_file<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     contents(path)
         .and_then(|bytes| parse(&bytes))
         .map_err(|cause| Error::Read { path: path.into(), cause: cause.to_string() })

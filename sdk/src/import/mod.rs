@@ -9,17 +9,19 @@ mod collector;
 #[cfg(feature = "import")]
 mod files;
 mod gltf;
+#[cfg(all(feature = "import", feature = "lowpoly"))]
+mod guides;
 #[cfg(feature = "import")]
 mod obj;
 #[cfg(feature = "import")]
 mod ply;
 #[cfg(feature = "import")]
-mod polygon;
-#[cfg(feature = "import")]
 mod stl;
 #[cfg(feature = "import")]
 mod text;
 mod texture;
+#[cfg(all(feature = "import", feature = "lowpoly"))]
+mod vox;
 #[cfg(feature = "import")]
 mod xyz;
 

@@ -90,8 +90,9 @@ impl Cache {
 
 pub(super) async fn fetch_or_make(worker: &Worker, request: &Request) -> Result<Prop> {
     let Some(cache) = worker.engine.cache.get() else { return control::make(worker, request).await };
+    let pack = worker.engine.pack_for(request)?;
     let key = || {
-        let identity = (env!("CARGO_PKG_VERSION"), worker.pack().id(), worker.engine.adapter(), request);
+        let identity = (env!("CARGO_PKG_VERSION"), pack.id(), worker.engine.adapter(), request);
         xxh3_128(&serde_json::to_vec(&identity).expect("requests have only string keys"))
     };
     let before = key();

@@ -5,11 +5,15 @@ mod diffusion;
 mod modules;
 #[cfg(test)]
 mod parity;
+#[cfg(feature = "lowpoly")]
+mod polygen;
 mod recipe;
 mod schedule;
 mod slide;
 
 pub use diffusion::{Stage, resample_inputs};
+#[cfg(feature = "lowpoly")]
+pub use polygen::Condition;
 pub use recipe::{Recipe, identity};
 pub use schedule::Sampling;
 pub use slide::{Decoded, Extent};
@@ -19,6 +23,10 @@ use modules::Recorder;
 
 /// Records every network once, which checks the name and shape of every tensor that they use.
 pub fn check(pack: &Pack) -> Result<()> {
+    #[cfg(feature = "lowpoly")]
+    if pack.is_lowpoly() {
+        return polygen::check(pack);
+    }
     let networks = pack.networks();
     if !(1..=256).contains(&networks.control_points) {
         return Err(Error::InvalidPack(format!("it has {} control points, not 1 to 256", networks.control_points)));

@@ -109,6 +109,16 @@ impl<'a> Recorder<'a> {
         let qkv = self.linear(name, "qkv", normalised, heads.saturating_mul(3 * HEAD_WIDTH))?;
         let attended = self.ops.attention(qkv, (falloff != 0.0).then_some(positions), falloff)?;
         let features = self.linear_onto(name, "merge", attended, features, Activation::None)?;
+        self.feed_forward(name, features, hidden, condition)
+    }
+
+    pub fn feed_forward(
+        &mut self,
+        name: &str,
+        features: Tensor,
+        hidden: usize,
+        condition: Option<(Tensor, Tensor)>,
+    ) -> Result<Tensor> {
         let normalised = self.modulated(name, "modulations.1", features, condition)?;
         let expand = self.pack.layer(&format!("{name}.expand"), features.columns, hidden)?;
         let expanded = self.ops.linear(normalised, expand, None, Activation::SquaredRelu)?;

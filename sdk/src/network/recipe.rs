@@ -27,6 +27,12 @@ pub enum Recipe {
     Recognise { halves: usize },
     /// Positions with weighted normals; the indicator on the grid.
     Poisson { grid: Grid, points: usize, sigma: f32 },
+    /// See [`super::polygen::record_vertices`].
+    #[cfg(feature = "lowpoly")]
+    Vertices(Option<super::Condition>),
+    /// See [`super::polygen::record_faces`].
+    #[cfg(feature = "lowpoly")]
+    Faces { rows: usize },
 }
 
 /// The seed and the class. The class is mixed into the seed, or one seed would give every class the same colours.
@@ -36,11 +42,21 @@ pub fn identity(seed: u64, class_index: usize) -> [u32; 3] {
 }
 
 impl Recipe {
+    #[cfg(feature = "lowpoly")]
+    pub fn is_lowpoly(self) -> bool {
+        matches!(self, Self::Vertices(_) | Self::Faces { .. })
+    }
+
     pub fn record(self, pack: &Pack) -> Result<Program> {
-        let (networks, mut recorder) = (pack.networks(), Recorder::new(pack));
-        let (count, channels) = (networks.control_points, networks.feature_denoiser.channels);
-        let ops = &mut recorder.ops;
+        let mut recorder = Recorder::new(pack);
+        let (ops, slide) = (&mut recorder.ops, (!pack.is_lowpoly()).then(|| pack.networks()));
+        let (count, channels) =
+            slide.map_or((0, 0), |networks| (networks.control_points, networks.feature_denoiser.channels));
         let outputs = match self {
+            #[cfg(feature = "lowpoly")]
+            Self::Vertices(condition) => return super::polygen::record_vertices(pack, condition, false),
+            #[cfg(feature = "lowpoly")]
+            Self::Faces { rows } => return super::polygen::record_faces(pack, rows, false),
             Self::Generate(sampling, extent) => {
                 let (seed, label, control) = (ops.input(1, 2)?, ops.input(1, 1)?, ops.zero(extent.halves * count, 3)?);
                 let positions =
@@ -60,8 +76,8 @@ impl Recipe {
             }
             Self::Encode => {
                 let cloud = Points {
-                    positions: ops.input(networks.cloud_points, 3)?,
-                    features: ops.input(networks.cloud_points, 6)?,
+                    positions: ops.input(pack.networks().cloud_points, 3)?,
+                    features: ops.input(pack.networks().cloud_points, 6)?,
                 };
                 let control = ops.input(count, 3)?;
                 vec![encode(&mut recorder, cloud, control)?]

@@ -8,7 +8,7 @@ use crate::request::check_size;
 use crate::{Error, Result, network};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
-use header::{FORMAT, Header, Version};
+use header::{FORMAT, Generator, Header, Version};
 use propsmith_kernels::Weights;
 use safetensors::{Dtype, SafeTensors};
 use std::collections::BTreeMap;
@@ -20,7 +20,7 @@ pub struct Pack(Arc<Contents>);
 
 struct Contents {
     id: String,
-    header: Header,
+    header: Header<Generator>,
     layers: BTreeMap<String, Arc<Weights>>,
     /// Embedding tables, with their shapes.
     tables: BTreeMap<String, (Vec<usize>, Vec<f32>)>,
@@ -30,11 +30,22 @@ fn invalid(cause: impl ToString) -> Error {
     Error::InvalidPack(cause.to_string())
 }
 
+fn parse<N: serde::de::DeserializeOwned>(json: &str, generator: fn(N) -> Generator) -> Result<Header<Generator>> {
+    let Header { classes, credits, networks } = serde_json::from_str(json).map_err(invalid)?;
+    Ok(Header { classes, credits, networks: generator(networks) })
+}
+
 impl Pack {
-    /// The pack that ships with this release.
+    /// The SLIDE pack that ships with this release.
     #[cfg(feature = "builtin-slide")]
     pub fn builtin() -> Result<Self> {
         Self::from_bytes(propsmith_pack_slide::PACK)
+    }
+
+    /// The low-poly pack that ships with this release.
+    #[cfg(feature = "builtin-polygen")]
+    pub fn builtin_lowpoly() -> Result<Self> {
+        Self::from_bytes(propsmith_pack_polygen::PACK)
     }
 
     /// Reads a pack file and checks all of it.
@@ -48,11 +59,17 @@ impl Pack {
         };
         let json = entry("propsmith")?;
         let Version { format, generator } = serde_json::from_str(json).map_err(invalid)?;
-        if (format, generator.as_str()) != (FORMAT, "slide") {
-            return Err(invalid(format!(
-                "it is {generator:?} format {format}; this release reads \"slide\" format {FORMAT}"
-            )));
-        }
+        let parse_header = match (format, generator.as_str()) {
+            (FORMAT, "slide") => |json| parse(json, Generator::Slide),
+            #[cfg(feature = "lowpoly")]
+            (FORMAT, "polygen") => |json| parse(json, Generator::Polygen),
+            _ => {
+                let known = if cfg!(feature = "lowpoly") { "\"slide\" and \"polygen\"" } else { "\"slide\"" };
+                return Err(invalid(format!(
+                    "it is {generator:?} format {format}; this build reads {known} format {FORMAT}"
+                )));
+            }
+        };
 
         let tensors: BTreeMap<_, _> = file.iter().collect();
         let (mut checksum, mut id) = (crc32fast::Hasher::new(), xxhash_rust::xxh3::Xxh3::new());
@@ -75,7 +92,7 @@ impl Pack {
                 tables.insert(name.into(), (tensor.shape().to_vec(), halves(name, tensor)?.to_f32_vec()));
             }
         }
-        let header = serde_json::from_str(json).map_err(invalid)?;
+        let header = parse_header(json)?;
         let pack = Self(Arc::new(Contents { id: format!("{:032x}", id.digest128()), header, layers, tables }));
         pack.check_classes()?;
         network::check(&pack)?;
@@ -90,6 +107,20 @@ impl Pack {
     /// The classes that it generates.
     pub fn classes(&self) -> &[Class] {
         &self.0.header.classes
+    }
+
+    /// Whether it holds PolyGen, which makes low-poly props, and not SLIDE.
+    pub fn is_lowpoly(&self) -> bool {
+        !matches!(self.0.header.networks, Generator::Slide(_))
+    }
+
+    pub(crate) fn expect_lowpoly(&self, wanted: bool) -> Result<()> {
+        let cause = if wanted {
+            "low-poly props need a PolyGen pack, and this is a SLIDE pack"
+        } else {
+            "a PolyGen pack makes only low-poly props"
+        };
+        if self.is_lowpoly() == wanted { Ok(()) } else { Err(Error::InvalidOption(cause.into())) }
     }
 
     /// The credits for its training data.
@@ -129,7 +160,19 @@ impl Pack {
     }
 
     pub(crate) fn networks(&self) -> &header::Networks {
-        &self.0.header.networks
+        match &self.0.header.networks {
+            Generator::Slide(networks) => networks,
+            #[cfg(feature = "lowpoly")]
+            Generator::Polygen(_) => unreachable!("requests are checked against their pack's generator"),
+        }
+    }
+
+    #[cfg(feature = "lowpoly")]
+    pub(crate) fn polygen(&self) -> &header::Polygen {
+        match &self.0.header.networks {
+            Generator::Polygen(networks) => networks,
+            Generator::Slide(_) => unreachable!("requests are checked against their pack's generator"),
+        }
     }
 
     pub(crate) fn layer(&self, name: &str, inputs: usize, outputs: usize) -> Result<&Arc<Weights>> {

@@ -5,6 +5,8 @@ mod settings;
 mod source;
 
 pub use edit::{Edit, Part, Regenerate};
+#[cfg(feature = "lowpoly")]
+pub(crate) use settings::check_sampling;
 pub(crate) use settings::{DEFAULT_TRIANGLES, check_size, within};
 pub use settings::{Quality, Sampler, Settings};
 pub(crate) use source::{Parent, Source};
@@ -29,6 +31,19 @@ impl Request {
     /// A prop of one of the pack's classes, from seed 0.
     pub fn new(class: impl Into<String>) -> Self {
         Self { settings: Settings::new(class.into()), source: Source::Seed }
+    }
+
+    /// A low-poly prop of flat n-gons, of one of the low-poly pack's classes. With an empty name, it is of any.
+    #[cfg(feature = "lowpoly")]
+    pub fn lowpoly(class: impl Into<String>) -> Self {
+        Self { settings: Settings::new(class.into()), source: Source::Lowpoly(None) }
+    }
+
+    /// A low-poly prop that follows a guide. [`Request::class`] helps it. For a picture or voxels, it is the closest
+    /// of 1, 4 or 16 draws, by [`Request::quality`].
+    #[cfg(feature = "lowpoly")]
+    pub fn lowpoly_from(guide: &crate::lowpoly::Guide) -> Self {
+        Self { settings: Settings::new(String::new()), source: Source::Lowpoly(Some(guide.clone())) }
     }
 
     /// A prop with its control points changed. An empty edit gives the same geometry.
@@ -76,7 +91,7 @@ impl Request {
     }
 
     /// The prop in a GLB or glTF file that Propsmith wrote. With another pack, it is encoded anew from its own mesh at
-    /// its own control points, and [`Prop::reencoded`] says so.
+    /// its own control points, and [`Prop::reencoded`] says so. A low-poly prop opens as it is, with any pack.
     pub fn open(file: &[u8]) -> Result<Self> {
         let (record, mesh) = import::prop_file(file)?;
         let mesh = mesh.map_err(|cause| format!("it comes from another pack, and its mesh cannot be read: {cause}"));
@@ -122,6 +137,16 @@ impl Request {
     /// Denoising steps for each of the two models, from 1 to 1,000. The default depends on the sampler.
     pub fn steps(self, steps: usize) -> Self {
         self.with(|settings| settings.steps = Some(steps))
+    }
+
+    /// For a low-poly prop, from 0.05 to 2. Below 1, it is more typical. The default is the pack's.
+    pub fn temperature(self, temperature: f32) -> Self {
+        self.with(|settings| settings.temperature = Some(temperature))
+    }
+
+    /// For a low-poly prop, only the likeliest tokens are drawn, up to this total probability. The default is the pack's.
+    pub fn nucleus(self, probability: f32) -> Self {
+        self.with(|settings| settings.nucleus = Some(probability))
     }
 
     /// How finely the surface is extracted.

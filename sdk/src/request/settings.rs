@@ -63,6 +63,10 @@ pub struct Settings {
     pub fit: Option<[f32; 3]>,
     #[serde(default)]
     pub lowest_fit: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub temperature: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nucleus: Option<f32>,
 }
 
 /// As a number, a large seed would lose digits in any tool that reads JSON numbers as doubles.
@@ -101,6 +105,8 @@ impl Settings {
             points: None,
             fit: None,
             lowest_fit: 0.8,
+            temperature: None,
+            nucleus: None,
         }
     }
 
@@ -120,6 +126,7 @@ impl Settings {
         within("triangles", self.triangles, TRIANGLES)?;
         within("lods", self.lods, LODS)?;
         within("the lowest fit score", self.lowest_fit, 0.0..=1.0)?;
+        check_sampling(self.temperature, self.nucleus)?;
         self.size.map_or(Ok(()), check_size)?;
         self.points
             .iter()
@@ -135,6 +142,11 @@ impl Settings {
             1.0..=FLATTEST,
         )
     }
+}
+
+pub(crate) fn check_sampling(temperature: Option<f32>, nucleus: Option<f32>) -> Result<()> {
+    within("temperature", temperature.unwrap_or(1.0), 0.05..=2.0)?;
+    within("nucleus", nucleus.unwrap_or(1.0), 0.0..=1.0)
 }
 
 pub(crate) fn check_size(metres: f32) -> Result<()> {

@@ -23,6 +23,8 @@ pub enum Source {
     Encode(SourceMesh),
     Vary(Parent, f32),
     Reconstruct(PointCloud, usize),
+    #[cfg(feature = "lowpoly")]
+    Lowpoly(Option<crate::lowpoly::Guide>),
     /// A prop file also has its mesh, or the reason why that cannot be read.
     Stored(Box<Record>, Option<std::result::Result<SourceMesh, String>>),
 }
@@ -67,8 +69,31 @@ fn check_record(record: &Record, pack: &Pack) -> Result<()> {
 }
 
 impl Request {
+    /// `None` if the request is not for a low-poly prop.
+    #[cfg(feature = "lowpoly")]
+    fn check_lowpoly(&self, pack: &Pack) -> Option<Result<()>> {
+        let settings = &self.settings;
+        match &self.source {
+            Source::Stored(record, _) => record.polygons.as_ref().map(|_| Ok(())),
+            Source::Lowpoly(_) if settings.points.is_some() || settings.fit.is_some() || settings.steps.is_some() => {
+                Some(refuse(false, "a low-poly prop takes no control points, box to fit or denoising steps"))
+            }
+            Source::Lowpoly(_) if settings.class.is_empty() => Some(Ok(())),
+            Source::Lowpoly(_) => Some(pack.class_index(&settings.class).map(drop)),
+            _ => None,
+        }
+    }
+
     pub(crate) fn check(&self, pack: &Pack) -> Result<()> {
+        self.settings.check()?;
+        #[cfg(feature = "lowpoly")]
+        if let Some(verdict) = self.check_lowpoly(pack) {
+            return verdict;
+        }
+        pack.expect_lowpoly(false)?;
         let (settings, points) = (&self.settings, 2 * pack.networks().control_points);
+        let is_tempered = settings.temperature.or(settings.nucleus).is_some();
+        refuse(!is_tempered, "only low-poly props take a temperature or a nucleus")?;
         let check_parent = |Parent(prop): &Parent| check_record(&prop.0.record, pack);
         let check_list = |list: &[usize]| {
             refuse(!list.is_empty(), "a list of points is empty")?;
@@ -81,7 +106,6 @@ impl Request {
             Source::Combine(parts) => !parts.is_empty(),
             _ => true,
         };
-        settings.check()?;
         if !matches!(self.source, Source::Stored(..)) {
             let (is_new, is_mesh) = (self.source == Source::Seed, matches!(self.source, Source::Encode(_)));
             refuse(settings.points.is_none() || is_new || is_mesh, "only generating and encoding take points")?;
@@ -91,6 +115,8 @@ impl Request {
         }
         match &self.source {
             Source::Seed | Source::Encode(_) => {}
+            #[cfg(feature = "lowpoly")]
+            Source::Lowpoly(_) => {}
             Source::Edit(parent, edit) => {
                 check_parent(parent)?;
                 let [min, max] = parent.0.model().bounds.map(Vec3::from);

@@ -18,13 +18,17 @@ pub struct Dataset {
     /// Procedural shapes to add to each class that has a built-in family
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..=100_000))]
     procedural: u64,
+    /// Build n-gon meshes for PolyGen, instead of samples for SLIDE
+    #[arg(long)]
+    lowpoly: bool,
 }
 
 impl Dataset {
     pub fn run(&self) -> Result<()> {
         let plan = Plan::new(&self.meshes, self.index.as_deref(), self.procedural)?;
         let bar = crate::progress_bar(plan.shape_count() as u64);
-        let Report { manifest, skipped } = plan.build(&self.output, || bar.inc(1))?;
+        let Report { manifest, skipped } =
+            if self.lowpoly { Plan::build_lowpoly } else { Plan::build }(&plan, &self.output, || bar.inc(1))?;
         drop(bar);
         for error in &skipped {
             eprintln!("skipped {}", crate::one_line(&format!("{error:#}")));

@@ -6,6 +6,7 @@ mod edit;
 mod encode;
 mod eval;
 mod generate;
+mod lowpoly;
 mod options;
 mod render;
 mod runtime;
@@ -30,9 +31,9 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// List the pack's classes, one a line
-    Classes,
+    Classes(runtime::WhichPack),
     /// Print the credits for the pack's training data
-    Credits,
+    Credits(runtime::WhichPack),
     /// Generate props of a class
     Generate(generate::Generate),
     /// Print a prop's control points as JSON
@@ -49,6 +50,8 @@ enum Command {
     Vary(encode::Vary),
     /// Turn a point cloud into a mesh
     Reconstruct(encode::Reconstruct),
+    /// Generate low-poly props of flat n-gons, from a class, an image, voxels or vertices
+    Lowpoly(lowpoly::Lowpoly),
     /// Build the props that a manifest lists, skipping those that are current
     Bake(bake::Bake),
     /// Draw mesh files on a lit contact sheet
@@ -61,8 +64,10 @@ enum Command {
 
 fn run(Arguments { command, runtime }: Arguments) -> anyhow::Result<()> {
     match command {
-        Command::Classes => print(runtime.pack()?.classes().iter().map(|class| class.name.as_str())),
-        Command::Credits => print(runtime.pack()?.credits().lines()),
+        Command::Classes(which) => {
+            print(runtime.pack(which.lowpoly)?.classes().iter().map(|class| class.name.as_str()))
+        }
+        Command::Credits(which) => print(runtime.pack(which.lowpoly)?.credits().lines()),
         Command::Generate(generate) => generate.run(&runtime.context()?),
         Command::Points(points) => points.run(&runtime.context()?),
         Command::Edit(edit) => edit.run(&runtime.context()?),
@@ -71,6 +76,7 @@ fn run(Arguments { command, runtime }: Arguments) -> anyhow::Result<()> {
         Command::Encode(encode) => encode.run(&runtime.context()?),
         Command::Vary(vary) => vary.run(&runtime.context()?),
         Command::Reconstruct(reconstruct) => reconstruct.run(&runtime.context()?),
+        Command::Lowpoly(lowpoly) => lowpoly.run(&runtime.lowpoly_context()?),
         Command::Bake(bake) => bake.run(&runtime.context()?),
         Command::Render(render) => runtime.on_threads(|| render.run()),
         Command::Dataset(dataset) => runtime.on_threads(|| dataset.run()),

@@ -156,7 +156,7 @@ impl Options {
             }
             let Some(prop) = jobs.pop_front().map(|job| job.wait()).transpose()? else { return Ok(()) };
             std::fs::create_dir_all(output).with_context(|| format!("cannot create the folder {output:?}"))?;
-            self.write(&prop, &output.join(default_file(&prop.settings().class, prop.settings().seed)))?;
+            self.write(&prop, &output.join(prop.name() + ".glb"))?;
             bar.inc(1);
         }
     }

@@ -1,6 +1,6 @@
 //! The options that every command shares.
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use propsmith::{Backend, Context, Options, Pack};
 use std::path::PathBuf;
 
@@ -28,20 +28,39 @@ pub struct Runtime {
     pack: Option<PathBuf>,
 }
 
+#[derive(clap::Args)]
+pub struct WhichPack {
+    /// Of the built-in low-poly pack
+    #[arg(long, conflicts_with = "pack")]
+    pub lowpoly: bool,
+}
+
 impl Runtime {
-    pub fn pack(&self) -> Result<Pack> {
-        let Some(path) = &self.pack else { return Ok(Pack::builtin()?) };
+    pub fn pack(&self, lowpoly: bool) -> Result<Pack> {
+        let Some(path) = &self.pack else {
+            return Ok(if lowpoly { Pack::builtin_lowpoly() } else { Pack::builtin() }?);
+        };
         let read = || Ok::<_, anyhow::Error>(Pack::from_bytes(&std::fs::read(path)?)?);
         read().with_context(|| format!("cannot read {path:?}"))
     }
 
     pub fn context(&self) -> Result<Context> {
+        self.context_of(self.pack(false)?)
+    }
+
+    pub fn lowpoly_context(&self) -> Result<Context> {
+        let pack = self.pack(true)?;
+        ensure!(pack.is_lowpoly(), "low-poly props need a PolyGen pack, and this is a SLIDE pack");
+        self.context_of(pack)
+    }
+
+    fn context_of(&self, pack: Pack) -> Result<Context> {
         let options = Options::default().backend(match self.backend {
             BackendName::Cpu => Backend::Cpu,
             BackendName::Gpu => Backend::Gpu,
             BackendName::Auto => Backend::Auto,
         });
-        Ok(Context::with_pack(self.pack()?, self.threads.map_or(options, |threads| options.threads(threads.into())))?)
+        Ok(Context::with_pack(pack, self.threads.map_or(options, |threads| options.threads(threads.into())))?)
     }
 
     /// Runs a command that needs no context on as many threads as were asked for.

@@ -1,5 +1,10 @@
 //! The JSON that describes a pack. `docs/formats.md` is its reference.
 
+#[cfg(feature = "lowpoly")]
+mod polygen;
+
+#[cfg(feature = "lowpoly")]
+pub use polygen::{Block, Polygen, TokenSampling};
 use serde::Deserialize;
 
 pub const FORMAT: u32 = 1;
@@ -12,10 +17,17 @@ pub struct Version {
 }
 
 #[derive(Debug, Deserialize)]
-pub struct Header {
+pub struct Header<N> {
     pub classes: Vec<Class>,
     pub credits: String,
-    pub networks: Networks,
+    pub networks: N,
+}
+
+#[derive(Debug)]
+pub enum Generator {
+    Slide(Networks),
+    #[cfg(feature = "lowpoly")]
+    Polygen(Polygen),
 }
 
 /// A kind of prop that a pack generates.

@@ -1,0 +1,38 @@
+//! A pack's palette.
+
+use crate::geometry::Colour;
+use glam::Vec3;
+use propsmith_kernels::tokens::PALETTE;
+
+/// A colour this far from the nearest wanted one has its logit lowered by a half.
+const TOLERANCE: f32 = 12.0;
+/// Of so many colours looked at, one is wanted if at least so many are like it.
+const WITNESSES: (usize, usize) = (400, 8);
+
+fn squared_distance(a: Colour, b: Colour) -> f32 {
+    Vec3::from(a.map(f32::from)).distance_squared(b.map(f32::from).into())
+}
+
+/// The place of the nearest colour in a palette.
+pub fn nearest_entry(palette: &[Colour], colour: Colour) -> u8 {
+    (0..palette.len()).min_by_key(|&entry| squared_distance(palette[entry], colour) as u32).unwrap_or(0) as u8
+}
+
+/// A word for each colour, red lowest.
+pub fn packed(palette: &[Colour]) -> Vec<u32> {
+    palette.iter().map(|&[red, green, blue]| u32::from_le_bytes([red, green, blue, 0])).collect()
+}
+
+/// Logits that favour the entries like the commoner of some colours. With no colours, they are zero.
+pub(super) fn bias_towards(palette: &[Colour], colours: &[Colour]) -> [f32; PALETTE] {
+    let seen: Vec<Colour> = colours.iter().copied().step_by(colours.len() / WITNESSES.0 + 1).collect();
+    let is_common = |colour: &&Colour| {
+        let alike = seen.iter().filter(|&&other| squared_distance(**colour, other) < 4.0 * TOLERANCE * TOLERANCE);
+        alike.count() * WITNESSES.0 >= WITNESSES.1 * seen.len()
+    };
+    let wanted: Vec<Colour> = seen.iter().filter(is_common).copied().collect();
+    std::array::from_fn(|entry| {
+        let nearest = wanted.iter().map(|&colour| squared_distance(palette[entry], colour)).reduce(f32::min);
+        nearest.map_or(0.0, |squared| -squared / (2.0 * TOLERANCE * TOLERANCE))
+    })
+}
