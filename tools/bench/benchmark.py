@@ -12,7 +12,7 @@ import peer
 import torch
 from timer import ROOT, RUST, Timer
 
-from propsmith_training.pack import Pack
+from propsmith_training.pack import SlidePack
 
 # The runtime's default.
 STEPS = 12
@@ -32,7 +32,7 @@ def main(threads: int, seeds: range) -> None:
     """Prints the table of `docs/performance.md`."""
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
-    pack, timer = Pack.load(ROOT / "sdk/packs/slide/slide.safetensors"), Timer(RUST, threads, PAUSE)
+    pack, timer = SlidePack.load(ROOT / "sdk/packs/slide/slide.safetensors"), Timer(RUST, threads, PAUSE)
     seconds: dict[str, list[float]] = defaultdict(list)
     scores = []
     with tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from propsmith_training import patches
 from propsmith_training.modules import Context, Points
-from propsmith_training.pack import Pack
+from propsmith_training.pack import SlidePack
 from propsmith_training.sampling import sample_latent
 
 NODES = 96
@@ -20,7 +20,7 @@ MIRROR = torch.tensor([-1.0, 1.0, 1.0])
 CHUNK = 2048
 
 
-def networks(pack: Pack, name: str, seed: int, steps: int) -> tuple[Points, Tensor]:
+def networks(pack: SlidePack, name: str, seed: int, steps: int) -> tuple[Points, Tensor]:
     """The patches and the dense points of each half."""
     anchors, surface = pack.autoencoder.decode(*sample_latent(pack, name, seed, steps))
     return surface, pack.autoencoder.upsampler(anchors, Context()).positions

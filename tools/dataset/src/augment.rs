@@ -65,8 +65,18 @@ impl Variation {
     pub fn probe(&self, Probe { point, distance }: Probe) -> Probe {
         let (position, slope) = self.warp(self.turn * point.position);
         let (normal, stretch) = (self.turn * point.normal / slope).normalize_and_length();
-        let colour = (self.tint * point.colour + self.brighten).clamp(Vec3::NEG_ONE, Vec3::ONE);
+        let colour = self.colour(point.colour);
         Probe { point: SurfacePoint { position, normal, colour }, distance: distance / stretch }
+    }
+
+    /// A position as it would be on the varied shape.
+    pub fn position(&self, position: Vec3) -> Vec3 {
+        self.warp(self.turn * position).0
+    }
+
+    /// A colour, with each channel from -1 to 1, as it would be on the varied shape.
+    pub fn colour(&self, colour: Vec3) -> Vec3 {
+        (self.tint * colour + self.brighten).clamp(Vec3::NEG_ONE, Vec3::ONE)
     }
 
     /// The surface point as it would be on the varied shape.

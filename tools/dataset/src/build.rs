@@ -16,7 +16,7 @@ const VALIDATION_PERIOD: u64 = 16;
 /// A dataset with fewer groups cannot spare one.
 const FEWEST_GROUPS: usize = 5;
 /// The share of a shape's surface that must have a mirror image for the shape to count as symmetric.
-const SYMMETRIC: f32 = 0.93;
+pub(crate) const SYMMETRIC: f32 = 0.93;
 
 /// A mesh of a folder of class subfolders.
 pub struct MeshFile {
@@ -31,21 +31,21 @@ pub struct MeshFile {
     metres: Option<f32>,
 }
 
-enum Source {
+pub(crate) enum Source {
     File(PathBuf),
     Family(&'static Family, u64),
 }
 
-struct Job {
-    class: String,
-    name: String,
-    source: Source,
-    split: Split,
+pub(crate) struct Job {
+    pub class: String,
+    pub name: String,
+    pub source: Source,
+    pub split: Split,
     metres: Option<f32>,
 }
 
 /// The shapes that a dataset will hold.
-pub struct Plan(Vec<Job>);
+pub struct Plan(pub(crate) Vec<Job>);
 
 /// The outcome of building a dataset.
 pub struct Report {
@@ -153,7 +153,7 @@ impl Plan {
         Ok(Report { manifest, skipped })
     }
 
-    fn classes(&self, shapes: &[Entry]) -> Vec<Class> {
+    pub(crate) fn classes(&self, shapes: &[Entry]) -> Vec<Class> {
         let mut members: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
         for shape in shapes {
             members.entry(&shape.class).or_default().push(shape);
@@ -186,13 +186,14 @@ impl Job {
             procedural: matches!(self.source, Source::Family(..)),
             coloured,
             symmetric: shape.cloud().symmetry() >= SYMMETRIC,
+            lowpoly: None,
         };
         Ok((shape, entry))
     }
 }
 
 /// A hash that is the same in every release, so that a shape never changes split.
-fn hash(text: &str) -> u64 {
+pub(crate) fn hash(text: &str) -> u64 {
     text.bytes().fold(0, |state, byte| {
         let [high, _, _, low] = words(state, 0, byte.into());
         u64::from(high) << 32 | u64::from(low >> 8)

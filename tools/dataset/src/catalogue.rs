@@ -44,6 +44,9 @@ pub struct Entry {
     pub coloured: bool,
     /// Whether it is a mirror image of itself across x = 0.
     pub symmetric: bool,
+    /// In a low-poly dataset, its form and lengths.
+    #[serde(flatten)]
+    pub lowpoly: Option<crate::lowpoly::Summary>,
 }
 
 /// The table of contents of a dataset.

@@ -6,6 +6,7 @@ mod catalogue;
 mod example;
 pub mod families;
 mod index;
+pub mod lowpoly;
 mod shape;
 
 pub use build::{MeshFile, Plan, Report};

@@ -8,28 +8,45 @@ import torch
 
 from . import loop, stages
 from .architecture import Architecture
-from .data import Dataset
-from .pack import DENOISERS, STAGES, Pack
+from .data import Catalogue, Dataset
+from .native import Polygons
+from .pack import DENOISERS, POLYGEN_MODELS, Pack, PolygenPack, SlidePack
+from .polygen import stages as polygen_stages
+from .polygen.architecture import PolygenArchitecture
 from .run import Run
 
-BATCH_SIZES = {"autoencoder": 24, "decoder": 24, "positions": 384, "features": 96}
+BATCH_SIZES = {"autoencoder": 24, "decoder": 24, "positions": 384, "features": 96, "vertices": 3200, "faces": 4000}
 SAMPLING_SETTINGS = {
     "temperature": "scales the sampling noise; below 1, props are more typical",
     "guidance": "above 1, props show their class more strongly, at twice the denoiser's cost",
+    "nucleus": "PolyGen draws only the likeliest tokens, up to this total probability",
 }
+
+
+def _check_suits(pack: Pack, catalogue: Catalogue) -> None:
+    if isinstance(pack, PolygenPack) != catalogue.is_lowpoly:
+        built = "without" if catalogue.is_lowpoly else "with"
+        raise ValueError(f"a {pack.header['generator']} pack needs a dataset built {built} --lowpoly")
 
 
 def _init(options: argparse.Namespace) -> None:
     run = Run(options.run)
     if run.start.exists():
         raise ValueError(f"{options.run} already holds a run")
-    known = Dataset(options.dataset).classes
-    start = Pack.load(options.pack) if options.pack else None
+    catalogue = Catalogue(options.dataset)
+    known, start = catalogue.classes, Pack.load(options.pack) if options.pack else None
+    if start:
+        _check_suits(start, catalogue)
     names = options.classes or (start.class_names if start and set(start.class_names) <= set(known) else list(known))
     if missing := [name for name in names if name not in known]:
         raise ValueError(f"the dataset has no class {missing[0]}; it has {', '.join(known)}")
     classes = [known[name] for name in names]
-    pack = start.with_classes(classes) if start else Pack.untrained(classes, Architecture())
+    if start:
+        pack = start.with_classes(classes)
+    elif catalogue.is_lowpoly:
+        pack = PolygenPack.untrained(classes, Polygons(options.dataset).palette(), PolygenArchitecture())
+    else:
+        pack = SlidePack.untrained(classes, Architecture())
     options.run.mkdir(parents=True, exist_ok=True)
     pack.save(run.start)
 
@@ -39,12 +56,19 @@ def _train(options: argparse.Namespace) -> None:
         torch.set_num_threads(options.threads)
     torch.set_flush_denormal(True)
     run = Run(options.run)
-    pack, dataset = run.pack(), Dataset(options.dataset)
-    batch_size = options.batch or BATCH_SIZES[options.stage]
-    if options.stage not in DENOISERS:
-        task = stages.autoencoder_task(pack, dataset, options.stage, batch_size, options.rate)
+    pack, stage, batch_size = run.pack(), options.stage, options.batch or BATCH_SIZES[options.stage]
+    _check_suits(pack, Catalogue(options.dataset))
+    if stage not in pack.STAGES:
+        raise ValueError(f"this run has no stage {stage}; it has {', '.join(pack.STAGES)}")
+    if isinstance(pack, PolygenPack):
+        task = polygen_stages.task(pack, options.dataset, stage, batch_size, options.rate)
     else:
-        task = stages.denoiser_task(pack, dataset, options.stage, batch_size, options.rate, options.examples)
+        assert isinstance(pack, SlidePack)
+        dataset = Dataset(options.dataset)
+        if stage in DENOISERS:
+            task = stages.denoiser_task(pack, dataset, stage, batch_size, options.rate, options.examples)
+        else:
+            task = stages.autoencoder_task(pack, dataset, stage, batch_size, options.rate)
     loop.train(run, task, options.minutes)
 
 
@@ -52,8 +76,11 @@ def _export(options: argparse.Namespace) -> None:
     pack = Run(options.run).pack()
     if options.credits:
         pack.header["credits"] = options.credits.read_text(encoding="utf-8-sig")
+    models = POLYGEN_MODELS if isinstance(pack, PolygenPack) else DENOISERS
     for setting in SAMPLING_SETTINGS:
-        for name, value in zip(DENOISERS.values(), getattr(options, setting) or [], strict=False):
+        for name, value in zip(models.values(), getattr(options, setting) or [], strict=False):
+            if setting not in pack.header["networks"][name]:
+                raise ValueError(f"a {pack.header['generator']} pack has no {setting}")
             pack.header["networks"][name][setting] = value
     pack.save(options.output)
 
@@ -69,10 +96,10 @@ def _parser() -> argparse.ArgumentParser:
 
     train = commands.add_parser("train", help="train one stage, resuming from its checkpoint")
     train.set_defaults(action=_train)
-    train.add_argument("--stage", choices=STAGES, required=True)
+    train.add_argument("--stage", choices=BATCH_SIZES, required=True)
     train.add_argument("--minutes", type=float, required=True, help="the stage's whole budget in this run")
     train.add_argument("--rate", type=float, default=3e-3, help="peak learning rate")
-    train.add_argument("--batch", type=int, help="examples a step")
+    train.add_argument("--batch", type=int, help="examples a step; for PolyGen, tokens")
     train.add_argument("--examples", type=int, default=4000, help="examples of each class prepared for a denoiser")
     train.add_argument("--threads", type=int)
 
@@ -81,7 +108,7 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--output", "-o", type=Path, required=True)
     export.add_argument("--credits", type=Path, help="a text file of credits to store in the pack")
     for setting, meaning in SAMPLING_SETTINGS.items():
-        export.add_argument(f"--{setting}", type=float, nargs=2, metavar=("POSITIONS", "FEATURES"), help=meaning)
+        export.add_argument(f"--{setting}", type=float, nargs=2, metavar=("FIRST", "SECOND"), help=meaning)
 
     for command in (init, train, export):
         command.add_argument("run", type=Path, help="the run's folder")

@@ -34,26 +34,26 @@ class Architecture:
                 {"type": "set_abstraction", **abstraction, "neighbours": 12, "zoom": 12.0},
                 {"type": "feature_transfer", "inputs": 64, "hidden": 96, "width": width, "neighbours": 14, "zoom": 5.0},
                 _position(width),
-                *_blocks(encoder_depth, width, 16.0),
+                *attention_blocks(encoder_depth, width, 16.0),
                 *_head(width, self.channels),
                 {"type": "normalise"},
             ],
             "decoder": [
                 {"type": "linear", "inputs": self.channels, "width": width},
                 _position(width),
-                *_blocks(decoder_depth, width, 16.0),
+                *attention_blocks(decoder_depth, width, 16.0),
                 {"type": "point_upsampling", "inputs": width, "width": anchor_width, "factor": 8, "reach": 0.15},
                 _position(anchor_width),
-                *_blocks(anchor_depth, anchor_width, 64.0),
+                *attention_blocks(anchor_depth, anchor_width, 64.0),
             ],
             "patch_head": _head(anchor_width, patches.CHANNELS),
             "upsampler": [
                 {"type": "point_upsampling", "inputs": anchor_width, "width": 16, "factor": 6, "reach": 0.05}
             ],
             # A token holds eight control points: their order means something, and fewer tokens train far faster.
-            "position_denoiser": self._denoiser(3, 8, 2.0, _blocks(denoiser_depth, width, 0.0, self.condition)),
+            "position_denoiser": self._denoiser(3, 8, 2.0, attention_blocks(denoiser_depth, width, 0.0, self.condition)),
             "feature_denoiser": self._denoiser(
-                self.channels, 1, 1.0, [_position(width), *_blocks(denoiser_depth, width, 8.0, self.condition)]
+                self.channels, 1, 1.0, [_position(width), *attention_blocks(denoiser_depth, width, 8.0, self.condition)]
             ),
         }
 
@@ -62,7 +62,8 @@ class Architecture:
         return {**sizes, "temperature": 1.0, "guidance": 1.0, "modules": [*body, *_head(self.width, channels * group)]}
 
 
-def _blocks(count: int, width: int, falloff: float, condition: int = 0) -> list[Spec]:
+def attention_blocks(count: int, width: int, falloff: float, condition: int = 0) -> list[Spec]:
+    """Modules of the type `attention`."""
     sizes = {"width": width, "heads": width // HEAD_WIDTH, "hidden": 2 * width}
     return [{"type": "attention", **sizes, "falloff": falloff, "condition": condition} for _ in range(count)]
 

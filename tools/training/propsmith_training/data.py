@@ -21,27 +21,35 @@ EDITED_SHARE = 0.125
 PROBES = 640
 
 
-class Dataset:
-    """What `propsmith dataset` wrote."""
+class Catalogue:
+    """The classes and the table of shapes that `propsmith dataset` wrote."""
 
     def __init__(self, folder: Path) -> None:
         manifest = json.loads((folder / "dataset.json").read_bytes())
         self.classes: dict[str, Spec] = {entry["name"]: entry for entry in manifest["classes"]}
         self.columns = {key: np.array([shape[key] for shape in manifest["shapes"]]) for key in manifest["shapes"][0]}
+        self.is_lowpoly = "style" in self.columns
+
+
+class Dataset(Catalogue):
+    """A dataset for SLIDE."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
         self.shapes = Shapes(folder)
 
     def _class_weights(self, name: str, usable: np.ndarray) -> np.ndarray:
         members = usable & (self.columns["class"] == name)
         procedural, art = members & self.columns["procedural"], members & ~self.columns["procedural"]
-        weights = PROCEDURAL_SHARE * _uniform(procedural) + (1 - PROCEDURAL_SHARE) * _uniform(art)
-        return _uniform(weights)
+        weights = PROCEDURAL_SHARE * uniform(procedural) + (1 - PROCEDURAL_SHARE) * uniform(art)
+        return uniform(weights)
 
     def autoencoder_weights(self, classes: list[str], split: str) -> np.ndarray:
         """How likely each shape is to be drawn for the autoencoder."""
         usable = self.columns["split"] == split
-        named = _uniform(sum((self._class_weights(name, usable) for name in classes), np.zeros(len(usable))))
+        named = uniform(sum((self._class_weights(name, usable) for name in classes), np.zeros(len(usable))))
         background = usable & ~np.isin(self.columns["class"], classes) & (split == "train")
-        return _uniform((1 - BACKGROUND_SHARE) * named + BACKGROUND_SHARE * _uniform(background))
+        return uniform((1 - BACKGROUND_SHARE) * named + BACKGROUND_SHARE * uniform(background))
 
     def generator_weights(self, name: str) -> np.ndarray:
         """How likely each shape is to be drawn as an example of a class for the denoisers."""
@@ -95,6 +103,7 @@ def jitter(values: Tensor, most: float) -> Tensor:
     return values + torch.randn_like(values) * torch.rand(len(values), 1, 1, device=values.device) * most
 
 
-def _uniform(weights: np.ndarray) -> np.ndarray:
+def uniform(weights: np.ndarray) -> np.ndarray:
+    """The weights as probabilities, or zeros."""
     normalised: np.ndarray = weights / max(weights.sum(), 1e-30)
     return normalised

@@ -10,7 +10,7 @@ from torch import Tensor
 from . import patches
 from .architecture import Architecture
 from .modules import Context
-from .pack import DENOISERS, Pack
+from .pack import DENOISERS, SlidePack
 from .sampling import sample_latent
 
 TINY = Architecture(control_points=8, channels=5, cloud_points=128, width=64, anchor_width=32, depths=(1, 1, 1, 1))
@@ -20,7 +20,7 @@ STEPS = 5
 
 
 @torch.no_grad()
-def outputs(pack: Pack) -> dict[str, Tensor]:
+def outputs(pack: SlidePack) -> dict[str, Tensor]:
     """Inputs and outputs of every network."""
     random = torch.Generator().manual_seed(1)
 
@@ -48,13 +48,13 @@ def outputs(pack: Pack) -> dict[str, Tensor]:
 def main(folder: Path) -> None:
     """Writes `tiny.safetensors` and `expected.safetensors`."""
     torch.manual_seed(0)
-    pack = Pack.untrained(CLASSES, TINY)
+    pack = SlidePack.untrained(CLASSES, TINY)
     pack.header["networks"]["feature_denoiser"] |= {"temperature": 0.75, "guidance": 1.5}
     # Layers that start at zero would hide a mistake.
     for tensor in pack.tensors().values():
         tensor.add_(0.03 * torch.randn_like(tensor))
     pack.save(folder / "tiny.safetensors")
-    save_file(outputs(Pack.load(folder / "tiny.safetensors")), folder / "expected.safetensors")
+    save_file(outputs(SlidePack.load(folder / "tiny.safetensors")), folder / "expected.safetensors")
 
 
 if __name__ == "__main__":

@@ -53,7 +53,8 @@ class Exact(nn.Linear):
             return super().forward(input.float())
 
 
-def _scaled[Layer: nn.Linear](layer: Layer, gain: float) -> Layer:
+def scaled[Layer: nn.Linear](layer: Layer, gain: float) -> Layer:
+    """The layer with smaller or larger starting weights, and no bias."""
     with torch.no_grad():
         layer.weight.mul_(gain)
         layer.bias.zero_()
@@ -151,11 +152,11 @@ class Attention(nn.Module):
         super().__init__()
         self.heads, self.falloff = heads, falloff
         self.qkv = nn.Linear(width, 3 * width)
-        self.merge = _scaled(nn.Linear(width, width), 0.3)
+        self.merge = scaled(nn.Linear(width, width), 0.3)
         self.expand = nn.Linear(width, hidden)
-        self.reduce = _scaled(nn.Linear(hidden, width), 0.3)
+        self.reduce = scaled(nn.Linear(hidden, width), 0.3)
         self.modulations = nn.ModuleList(
-            _scaled(nn.Linear(condition, 2 * width), 0) for _ in range(2 * bool(condition))
+            scaled(nn.Linear(condition, 2 * width), 0) for _ in range(2 * bool(condition))
         )
 
     def _normalised(self, features: Tensor, context: Context, index: int) -> Tensor:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from safetensors.torch import load
 from torch import Tensor
 
 # Matches `Draw` in native/src/lib.rs.
@@ -58,6 +59,36 @@ class Shapes:
         outputs = (cloud, points, networks.get("edge_points", 0), probed, probes, control, controls)
         _call("dataset_draw", self._handle, draws.ctypes.data, batch, *outputs)
         return cloud, probed, control
+
+
+class Polygons:
+    """The meshes of a low-poly dataset, held by Rust."""
+
+    def __init__(self, folder: Path) -> None:
+        _library().lowpoly_open.restype = ctypes.c_size_t
+        self._handle: int = _library().lowpoly_open(bytes(folder))
+        if not self._handle:
+            raise ValueError(f"cannot open the low-poly dataset in {folder}")
+
+    def __del__(self) -> None:
+        if getattr(self, "_handle", 0):
+            _call("lowpoly_close", self._handle)
+
+    def _fetch(self, name: str, *arguments: bytes) -> list[bytes]:
+        received: list[bytes] = []
+        receiver = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_size_t)
+        receive = receiver(lambda start, length: received.append(ctypes.string_at(start, length)))
+        getattr(_library(), name)(ctypes.c_size_t(self._handle), *arguments, receive)
+        return received
+
+    def palette(self) -> list[list[int]]:
+        """Colours that suit the meshes."""
+        colours: list[list[int]] = np.frombuffer(self._fetch("lowpoly_palette")[0], np.uint8).reshape(-1, 3).tolist()
+        return colours
+
+    def batches(self, order: dict[str, Any]) -> list[dict[str, Tensor]]:
+        """The arrays for an `Order` of `tools/dataset/src/lowpoly/batch.rs`."""
+        return [load(file) for file in self._fetch("lowpoly_batches", json.dumps(order).encode())]
 
 
 def knn(queries: Tensor, sources: Tensor, count: int) -> Tensor:

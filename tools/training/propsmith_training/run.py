@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from .pack import STAGES, Pack
+from .pack import Pack
 
 
 class Run:
@@ -31,7 +31,7 @@ class Run:
         if not self.start.exists():
             raise ValueError(f"{self.folder} is not a run; create it with `init`")
         pack = Pack.load(self.start)
-        for stage in STAGES:
+        for stage in pack.STAGES:
             if checkpoint := self.checkpoint(stage):
                 pack.stage(stage).load_state_dict(checkpoint["average"])
                 for key, amount in checkpoint["progress"].items():

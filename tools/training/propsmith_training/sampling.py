@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from .diffusion import Denoiser
-from .pack import DENOISERS, Pack
+from .pack import DENOISERS, SlidePack
 
 FEATURE_STREAM = 1 << 16
 
@@ -27,7 +27,7 @@ def gaussian(seed: int, stream: int, shape: tuple[int, ...]) -> Tensor:
     return torch.from_numpy(np.sqrt(-2 * np.log(radius)) * np.cos(2 * np.pi * (angle - 0.5))).float().view(shape)
 
 
-def sample_latent(pack: Pack, name: str, seed: int, steps: int, ancestral: bool = False) -> tuple[Tensor, Tensor]:
+def sample_latent(pack: SlidePack, name: str, seed: int, steps: int, ancestral: bool = False) -> tuple[Tensor, Tensor]:
     """The control points and features of a prop's first draw, with a batch entry for each half."""
     networks, index = pack.header["networks"], pack.class_names.index(name)
     halves = 1 if pack.header["classes"][index]["symmetric"] else 2

@@ -11,7 +11,7 @@ from .data import Dataset, draw, jitter
 from .diffusion import DenoisingLoss
 from .dragging import random_moves
 from .loop import Task, describe, device
-from .pack import Pack
+from .pack import SlidePack
 
 # Sampled control points are a little off, so the feature model learns from such points.
 CONTROL_JITTER = 0.025
@@ -20,7 +20,7 @@ DRAGGED_SHARE = 0.08
 CHUNK = 64
 
 
-def autoencoder_task(pack: Pack, dataset: Dataset, stage: str, batch_size: int, rate: float) -> Task:
+def autoencoder_task(pack: SlidePack, dataset: Dataset, stage: str, batch_size: int, rate: float) -> Task:
     """Reconstruction of augmented halves."""
     pack.autoencoder.encoder.requires_grad_(stage == "autoencoder")
     networks, model, random = pack.header["networks"], pack.autoencoder, np.random.default_rng()
@@ -40,7 +40,7 @@ def autoencoder_task(pack: Pack, dataset: Dataset, stage: str, batch_size: int, 
     return Task(stage, model, model, LOSS_WEIGHTS, batch, batch_size, rate, validate)
 
 
-def denoiser_task(pack: Pack, dataset: Dataset, stage: str, batch_size: int, rate: float, per_class: int) -> Task:
+def denoiser_task(pack: SlidePack, dataset: Dataset, stage: str, batch_size: int, rate: float, per_class: int) -> Task:
     """Denoising of `per_class` augmented examples of each class, which are prepared once."""
     by_halves: dict[int, list[tuple[Tensor, Tensor, Tensor]]] = {}
     for label, entry in enumerate(pack.header["classes"], 1):
@@ -59,7 +59,7 @@ def denoiser_task(pack: Pack, dataset: Dataset, stage: str, batch_size: int, rat
 
 
 @torch.no_grad()
-def _examples(pack: Pack, dataset: Dataset, stage: str, name: str, halves: int, count: int) -> tuple[Tensor, Tensor]:
+def _examples(pack: SlidePack, dataset: Dataset, stage: str, name: str, halves: int, count: int) -> tuple[Tensor, Tensor]:
     """The values to denoise and their control points, with the halves of one prop joined."""
     networks, encoder = pack.header["networks"], pack.autoencoder.to(device())
     draws = draw(dataset.generator_weights(name), count, np.random.default_rng())

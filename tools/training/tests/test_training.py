@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from propsmith_training import dragging, fixtures, native, optimiser
 from propsmith_training.__main__ import main
 from propsmith_training.data import Dataset
-from propsmith_training.pack import Pack
+from propsmith_training.pack import SlidePack
 from propsmith_training.run import Run
 
 ROOT = Path(__file__).parents[3]
@@ -41,7 +41,7 @@ def dataset(tmp_path_factory):
 
 def test_the_committed_fixtures_are_what_pytorch_computes():
     expected = load_file(TINY.with_name("expected.safetensors"))
-    torch.testing.assert_close(fixtures.outputs(Pack.load(TINY)), expected, atol=1e-3, rtol=1e-3)
+    torch.testing.assert_close(fixtures.outputs(SlidePack.load(TINY)), expected, atol=1e-3, rtol=1e-3)
 
 
 def test_a_pack_is_fine_tuned_to_new_classes_and_the_runtime_loads_it(dataset, tmp_path):
@@ -52,7 +52,7 @@ def test_a_pack_is_fine_tuned_to_new_classes_and_the_runtime_loads_it(dataset, t
     trainer("export", run, "-o", output)
 
     assert propsmith("classes", "--pack", output) == "rock\ntent\n"
-    before, after = Pack.load(run / "start.safetensors").tensors(), Pack.load(output).tensors()
+    before, after = SlidePack.load(run / "start.safetensors").tensors(), SlidePack.load(output).tensors()
     assert [name for name in before if torch.equal(before[name], after[name])] == []
     frozen, tuned = (Run(run).checkpoint(stage)["average"] for stage in ("autoencoder", "decoder"))
     assert all(torch.equal(frozen[name], tuned[name]) for name in frozen if name.startswith("encoder"))

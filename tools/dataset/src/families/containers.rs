@@ -20,7 +20,8 @@ pub fn barrel(parts: &mut Parts, random: &mut Random) {
     let band = |parts: &mut Parts, [low, high]: [f32; 2], rise: f32, colour| {
         let inside = radius(low).min(radius(high)) - 0.02;
         let outside = [(low, radius(low) + rise), (high, radius(high) + rise)];
-        parts.lathe(&[outside[0], outside[1], (high, inside), (low, inside)], sides, colour);
+        let ring = [outside[0], outside[1], (high, inside), (low, inside)];
+        parts.lathe(if parts.coarse.is_some() { &outside } else { &ring }, sides, colour);
     };
     let (height, half) = (if drum { 0.32 } else { random.range(0.14, 0.3) }, random.range(0.04, 0.07));
     let hoops: &[f32] = if !drum && height < 0.2 { &[height, 0.5, 1.0 - height] } else { &[height, 1.0 - height] };
@@ -28,7 +29,7 @@ pub fn barrel(parts: &mut Parts, random: &mut Random) {
         band(parts, [y - half, y + half], 0.022, hoop);
     }
     if drum && random.chance(0.4) {
-        band(parts, [height, 1.0 - height], 0.003, paint(random, &PAINTED[..1]));
+        band(parts, [height, 1.0 - height], parts.coat(), paint(random, &PAINTED[..1]));
     }
 }
 
@@ -45,7 +46,8 @@ fn chest(parts: &mut Parts, random: &mut Random) {
     let (wood, iron) = (paint(random, WOOD), paint(random, METAL));
     let (z, wall, rise) = (random.range(0.27, 0.4), random.range(0.3, 0.48), random.range(0.14, 0.28));
     let slice = |parts: &mut Parts, xs: [f32; 2], proud: f32, colour| {
-        let arch = (0..=8).map(|step| (step as f32 * PI / 8.0).sin_cos());
+        let steps = if parts.coarse.is_some() { 4 } else { 8 };
+        let arch = (0..=steps).map(|step| (step as f32 * PI / steps as f32).sin_cos());
         let outline = arch.map(|(sin, cos)| (wall + (rise + proud) * sin, (z + proud) * cos));
         let outline: Vec<_> = outline.chain([(0.0, -z - proud), (0.0, z + proud)]).collect();
         parts.loft(&xs.map(|x| outline.iter().map(|&(y, z)| vec3(x, y, z)).collect()), colour);
@@ -61,7 +63,8 @@ fn carton(parts: &mut Parts, random: &mut Random) {
     let [x, y, z] = [random.range(0.3, 0.5), random.range(0.45, 1.0), random.range(0.3, 0.5)];
     parts.block([-x, 0.0, -z], [x, y, z], card);
     let (tape, drop) = (random.range(0.06, 0.09), random.range(0.0, 0.7));
-    parts.block([-tape, y * drop, -z - 0.003], [tape, y + 0.003, z + 0.003], contrasting(card));
+    let coat = parts.coat();
+    parts.block([-tape, y * drop, -z - coat], [tape, y + coat, z + coat], contrasting(card));
 }
 
 fn tray(parts: &mut Parts, random: &mut Random) {
@@ -136,7 +139,7 @@ pub fn vessel(parts: &mut Parts, random: &mut Random) {
             );
             parts.lathe(&[(0.91, neck + 0.02), (1.0, neck + 0.02)], ROUND, paint(random, WOOD));
             if random.chance(0.5) {
-                parts.lathe(&[0.3, 0.8].map(|share| (shoulder * share, body + 0.003)), ROUND, accent);
+                parts.lathe(&[0.3, 0.8].map(|share| (shoulder * share, body + parts.coat())), ROUND, accent);
             }
         }
         2 => {
@@ -185,15 +188,16 @@ fn vase(parts: &mut Parts, random: &mut Random) {
     parts.lathe(&(0..=24).map(wall).chain(inside).collect::<Vec<_>>(), ROUND + 8, glaze);
     if random.chance(0.5) {
         let first = (belly_y * 24.0) as usize - random.below(3);
-        let painted = (first..=first + 2 + random.below(2)).map(wall).map(|(y, outer)| (y, outer + 0.004));
+        let painted = (first..=first + 2 + random.below(2)).map(wall).map(|(y, outer)| (y, outer + parts.coat() * 1.3));
         parts.lathe(&painted.collect::<Vec<_>>(), ROUND + 8, band);
     }
     if neck < belly * 0.55 && random.chance(0.35) {
         let (top, bottom) = (vec3(neck - 0.01, neck_y, 0.0), vec3(belly - 0.03, belly_y + 0.04, 0.0));
         let bend = vec3(belly + 0.16, neck_y + 0.12, 0.0);
         let along = |t: f32| top.lerp(bend, t).lerp(bend.lerp(bottom, t), t);
-        for t in (0..6).map(|step| step as f32 / 6.0) {
-            parts.mirrored(|p| p.bar(along(t), along(t + 0.18), [0.03; 2], 8, glaze));
+        let steps = if parts.coarse.is_some() { 2 } else { 6 };
+        for t in (0..steps).map(|step| step as f32 / steps as f32) {
+            parts.mirrored(|p| p.bar(along(t), along(t + 1.08 / steps as f32), [0.03; 2], 8, glaze));
         }
     }
 }

@@ -11,8 +11,10 @@ mod parts;
 mod seating;
 mod vehicles;
 
+use crate::lowpoly::solids;
 use parts::Parts;
 use propsmith::geometry::TriangleMesh;
+use propsmith::lowpoly::PolygonMesh;
 use propsmith_kernels::noise::Random;
 
 /// A generator of meshes for one class.
@@ -45,9 +47,19 @@ pub const FAMILIES: [Family; 12] = [
 impl Family {
     /// The family's member for one seed.
     pub fn mesh(&self, seed: u64) -> TriangleMesh {
-        let mut parts = Parts::default();
+        self.parts(seed, None).mesh
+    }
+
+    /// The same member as closed n-gon parts with few sides.
+    pub fn polygons(&self, seed: u64) -> PolygonMesh {
+        let sides = if self.class == "tree" || seed.is_multiple_of(4) { 6 } else { 8 };
+        solids::assembled(self.parts(seed, Some(sides)).solids)
+    }
+
+    fn parts(&self, seed: u64, coarse: Option<usize>) -> Parts {
+        let mut parts = Parts { coarse, ..Parts::default() };
         let stream = self.class.bytes().map(u32::from).sum();
         (self.build)(&mut parts, &mut Random::new(seed, stream));
-        parts.mesh
+        parts
     }
 }

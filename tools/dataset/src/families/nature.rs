@@ -2,6 +2,7 @@
 
 use super::paint::{BARK, LEAVES, STONE, paint};
 use super::parts::{Parts, ROUND};
+use crate::lowpoly::solids;
 use glam::{Vec3, vec3};
 use propsmith::geometry::Colour;
 use propsmith_kernels::noise::Random;
@@ -31,7 +32,19 @@ fn boulder(parts: &mut Parts, random: &mut Random, centre: Vec3, radii: Vec3, co
     };
     let facets: Vec<Vec3> = (0..count).map(facet).collect();
     let pare = |point: Vec3| centre + radii * point / facets.iter().map(|facet| facet.dot(point)).fold(0.4, f32::max);
+    if parts.coarse.is_some() {
+        let corners: Vec<Vec3> =
+            facets.iter().map(|facet| centre + radii * facet.normalize() * 0.9 + radii * facet * 0.1).collect();
+        return parts.solids.extend(solids::hull(&corners, corners.len(), colour));
+    }
     parts.moved(pare, |parts| parts.ellipsoid(Vec3::ZERO, Vec3::ONE, 56, colour));
+}
+
+fn crown(parts: &mut Parts, random: &mut Random, centre: Vec3, radius: f32, colour: Colour) {
+    match parts.coarse {
+        Some(_) => boulder(parts, random, centre, Vec3::splat(radius * 1.1), colour),
+        None => parts.ellipsoid(centre, Vec3::splat(radius), 16, colour),
+    }
 }
 
 pub fn tree(parts: &mut Parts, random: &mut Random) {
@@ -67,11 +80,12 @@ pub fn tree(parts: &mut Parts, random: &mut Random) {
         }
         _ => {
             let (radius, clumps, phase) = (random.range(0.17, 0.27), 2 + random.below(3), random.range(0.0, TAU));
-            parts.ellipsoid(Vec3::Y * (1.0 - radius * 1.1), Vec3::splat(radius * 1.1), 16, leaves);
+            crown(parts, random, Vec3::Y * (1.0 - radius * 1.1), radius * 1.1, leaves);
             for clump in 0..clumps {
                 let (sin, cos) = (phase + TAU * clump as f32 / clumps as f32).sin_cos();
                 let centre = vec3(sin, 0.0, cos) * radius * random.range(0.7, 1.0) + Vec3::Y * random.range(0.52, 0.66);
-                parts.ellipsoid(centre, Vec3::splat(radius * random.range(0.7, 0.9)), 16, leaves);
+                let size = radius * random.range(0.7, 0.9);
+                crown(parts, random, centre, size, leaves);
                 parts.bar(Vec3::Y * clear, centre, [trunk * 0.7, trunk * 0.5], 8, bark);
             }
         }

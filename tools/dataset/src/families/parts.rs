@@ -1,7 +1,9 @@
 //! The closed solids that the families are assembled from.
 
+use crate::lowpoly::solids::{self, simplified};
 use glam::{Vec3, vec3};
 use propsmith::geometry::{Colour, TriangleMesh};
+use propsmith::lowpoly::PolygonMesh;
 use std::f32::consts::{PI, TAU};
 
 /// Sides of a part that should look round.
@@ -10,11 +12,23 @@ pub const ROUND: usize = 24;
 #[derive(Default)]
 pub struct Parts {
     pub mesh: TriangleMesh,
+    /// In the low-poly form, the sides of a round part.
+    pub coarse: Option<usize>,
+    /// The low-poly form.
+    pub solids: Vec<PolygonMesh>,
 }
 
 impl Parts {
+    /// How far a coat of paint stands out. On the lattice it takes two steps.
+    pub fn coat(&self) -> f32 {
+        if self.coarse.is_some() { 0.01 } else { 0.003 }
+    }
+
     /// Joins convex rings of equally many points in order, and caps both ends.
     pub fn loft(&mut self, rings: &[Vec<Vec3>], colour: Colour) {
+        if self.coarse.is_some() {
+            return self.solids.push(solids::loft(rings, colour));
+        }
         let (first, sides) = (self.mesh.positions.len() as u32, rings[0].len() as u32);
         let at = |ring: u32, side: u32| first + ring * sides + side % sides;
         let last = rings.len() as u32 - 1;
@@ -41,6 +55,12 @@ impl Parts {
         let (centre, half) =
             ((Vec3::from(from) + Vec3::from(to)) / 2.0, (Vec3::from(to) - Vec3::from(from)).abs() / 2.0);
         let radius = radius.min(half.min_element());
+        if self.coarse.is_some() {
+            let (low, high) = (centre - half, centre + half);
+            let level = |y, inset: f32| rectangle(y, [low.x + inset, high.x - inset], [low.z + inset, high.z - inset]);
+            let bevelled = [level(low.y, 0.0), level(high.y - radius, 0.0), level(high.y, radius * 0.8)];
+            return if radius < 0.04 { self.block(from, to, colour) } else { self.loft(&bevelled, colour) };
+        }
         // Each quarter turn has four points, its ends included, so that the flat sides stay flat.
         let angle = |step: usize| (step - step / 4) as f32 * PI / 6.0;
         let ring = |level: usize| {
@@ -59,6 +79,15 @@ impl Parts {
 
     /// Revolves `(distance along the axis, radius)` pairs. The radius is measured to the middle of a side.
     pub fn revolve(&mut self, origin: Vec3, axis: Vec3, profile: &[(f32, f32)], sides: usize, colour: Colour) {
+        let (profile, sides) = match self.coarse {
+            Some(round) => {
+                let widest = profile.iter().map(|&(_, radius)| radius).fold(0.0, f32::max);
+                let points: Vec<[f32; 2]> = profile.iter().map(|&pair| pair.into()).collect();
+                let kept = simplified(&points, (0.11 * widest).clamp(0.01, 0.03)).into_iter().map(Into::into);
+                (kept.collect(), sides.min(if widest < 0.05 { 4 } else { round }))
+            }
+            None => (profile.to_vec(), sides),
+        };
         let across = Vec3::X.reject_from(axis).try_normalize().unwrap_or(Vec3::Y);
         let ring = |&(along, radius): &(f32, f32)| {
             let point = |side: usize| {
@@ -83,16 +112,17 @@ impl Parts {
 
     /// A sphere with a radius for each axis.
     pub fn ellipsoid(&mut self, centre: Vec3, radii: Vec3, sides: usize, colour: Colour) {
-        let levels = sides / 2;
+        let levels = if self.coarse.is_some() { 4 } else { sides / 2 };
         let profile = (0..=levels).map(|level| (level as f32 * PI / levels as f32).sin_cos()).map(|(r, y)| (-y, r));
         self.moved(|point| centre + point * radii, |parts| parts.lathe(&profile.collect::<Vec<_>>(), sides, colour));
     }
 
     /// Builds parts, then moves their vertices.
     pub fn moved(&mut self, transform: impl Fn(Vec3) -> Vec3, build: impl FnOnce(&mut Self)) {
-        let first = self.mesh.positions.len();
+        let (first, first_solid) = (self.mesh.positions.len(), self.solids.len());
         build(self);
-        for position in &mut self.mesh.positions[first..] {
+        let corners = self.solids[first_solid..].iter_mut().flat_map(|solid| &mut solid.positions);
+        for position in self.mesh.positions[first..].iter_mut().chain(corners) {
             *position = transform(*position);
         }
     }

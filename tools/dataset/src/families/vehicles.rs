@@ -51,13 +51,13 @@ pub fn car(parts: &mut Parts, random: &mut Random) {
     parts.at_corners(|p| {
         let hub = vec3(x + proud, wheel, axle);
         p.bar(hub.with_x(x - 0.07), hub, [wheel; 2], 20, tyre);
-        p.bar(hub.with_x(x), hub + Vec3::X * 0.003, [wheel * 0.5; 2], 12, trim);
+        p.bar(hub.with_x(x), hub + Vec3::X * p.coat(), [wheel * 0.5; 2], 12, trim);
         if bumper {
             p.block([0.0, floor, 0.45], [x, floor + 0.045, 0.52], trim);
         }
     });
     parts.mirrored(|p| {
-        p.block([x * 0.5, belt - chamfer - 0.05, 0.45], [x * 0.92, belt - chamfer - 0.005, 0.504], lights)
+        p.block([x * 0.5, belt - chamfer - 0.05, 0.45], [x * 0.92, belt - chamfer - 0.005, 0.501 + p.coat()], lights)
     });
 }
 

@@ -1,6 +1,8 @@
 //! The Rust routines that the Python trainer calls through `ctypes`. `native.py` is the only caller: it passes
 //! contiguous arrays of exactly the sizes named here.
 
+mod lowpoly;
+
 use propsmith::geometry::SurfacePoint;
 use propsmith_dataset::{Augmentation, Half, Manifest, Probe, Shape};
 use propsmith_kernels::cpu::{Isa, farthest_points, nearest_neighbours};

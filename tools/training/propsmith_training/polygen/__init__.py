@@ -1,0 +1,1 @@
+"""PolyGen: the vertex model, the face model and their data."""

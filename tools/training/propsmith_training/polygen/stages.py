@@ -1,0 +1,108 @@
+"""What the two PolyGen stages train on."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ..data import Catalogue, uniform
+from ..loop import Task, device
+from ..native import Polygons
+from ..pack import PolygenPack
+from .architecture import STYLES
+
+Batch = dict[str, Tensor]
+# The share of a class's regular examples that are fitted to art, where it has any.
+FITTED_SHARE = 0.45
+# Beside a procedural family, no one design takes more of its class than this.
+MOST_FOR_ONE = 0.015
+# A step holds one group of each kind: whether it is regular, its condition, and its share of the step's tokens.
+GROUPS: dict[str, list[tuple[bool, str | None, float]]] = {
+    "vertices": [(False, "none", 0.2), (False, "none", 0.2), (True, "none", 0.3), (True, "voxels", 0.15), (True, "picture", 0.15)],
+    "faces": [(False, None, 0.3), (False, None, 0.3), (True, None, 0.2), (True, None, 0.2)],
+}
+# The share of examples whose class is hidden. It is larger where a picture or voxels show the class anyway.
+CLASS_DROPOUT = {None: 0.1, "none": 0.1, "voxels": 0.5, "picture": 0.5}
+# So many examples are drawn at once, and batched with those of their own length.
+POOL = 600
+LOSS_WEIGHTS = {"raw": 0.1, "regular": 0.15, "colour": 0.05}
+
+
+class Meshes(Catalogue):
+    """What `propsmith dataset --lowpoly` wrote."""
+
+    def __init__(self, folder: Path, pack: PolygenPack) -> None:
+        super().__init__(folder)
+        self.polygons, self.pack = Polygons(folder), pack
+        labels = {name: label for label, name in enumerate(pack.class_names, 1)}
+        self.labels = np.array([labels.get(name, 0) for name in self.columns["class"]])
+
+    def weights(self, regular: bool) -> np.ndarray:
+        """How likely each mesh is to be drawn."""
+        usable, style = self.columns["split"] == "train", self.columns["style"]
+        if not regular:
+            return uniform(usable * ((style == "raw") + 0.4 * (style == "fragment")))
+        # Unpainted meshes would teach grey props.
+        fitted = (style == "fitted") * np.where(self.columns["coloured"], 1.0, 0.3)
+        weights = np.zeros(len(usable))
+        for label in range(1, len(self.pack.class_names) + 1):
+            own = usable & (self.labels == label)
+            share = min(FITTED_SHARE, (own * fitted).sum() * MOST_FOR_ONE + 1e-6)
+            weights += uniform(share * uniform(own * fitted) + (1 - share) * uniform(own & (style == "procedural")))
+        return uniform(weights)
+
+    def groups(self, shapes: np.ndarray, condition: str | None, tokens: int, seed: int | None) -> list[Batch]:
+        """The arrays of some meshes, which a seed augments, in groups of at most so many tokens."""
+        order = {"shapes": shapes.tolist(), "seed": seed, "condition": condition, "tokens": tokens}
+        groups = self.polygons.batches({**order, "palette": self.pack.header["networks"]["palette"]})
+        for group in groups:
+            members, group["styles"], group["vertices"] = group.pop("about").unbind(1)
+            is_shown = torch.rand(len(members)) >= CLASS_DROPOUT[condition] * (seed is not None)
+            is_whole = group["styles"] != STYLES.index("fragment")
+            group["labels"] = torch.from_numpy(self.labels)[members] * (is_shown & is_whole)
+        return groups
+
+    def stream(self, regular: bool, condition: str | None, tokens: int) -> Iterator[Batch]:
+        """Endless augmented groups."""
+        weights, random = self.weights(regular), np.random.default_rng()
+        # A small dataset may lack one form, and the other then takes its place.
+        weights = weights if weights.any() else self.weights(not regular)
+        while True:
+            groups = self.groups(random.choice(len(weights), POOL, p=weights), condition, tokens, int(random.integers(2**63)))
+            yield from (groups[index] for index in random.permutation(len(groups)))
+
+
+class BitsPerVertex(nn.Module):
+    """The terms of `LOSS_WEIGHTS`, over groups that differ in length and condition."""
+
+    def __init__(self, model: nn.Module) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, *groups: Batch) -> Tensor:
+        bits, vertices = torch.zeros(3, device=device()), torch.zeros(3, device=device())
+        for group in groups:
+            each, is_regular = self.model(group).sum(1), group["styles"] >= STYLES.index("procedural")
+            shape, colour = (each[:, 0], each[:, 1]) if "hints" in group else (each.sum(1), 0 * each[:, 0])
+            members = torch.stack([~is_regular, is_regular, is_regular])
+            bits = bits + (torch.stack([shape, shape, colour]) * members).sum(1)
+            vertices += (group["vertices"] * members).sum(1)
+        return bits / vertices.clamp(min=1)
+
+
+def task(pack: PolygenPack, folder: Path, stage: str, tokens: int, rate: float) -> Task:
+    """Next-token prediction, with `tokens` steps of the model in each batch."""
+    meshes, loss = Meshes(folder, pack), BitsPerVertex(pack.stage(stage))
+    streams = [meshes.stream(regular, condition, max(1, int(share * tokens))) for regular, condition, share in GROUPS[stage]]
+    condition = GROUPS[stage][0][1]
+    held_out = np.flatnonzero((meshes.columns["split"] == "validation") & (meshes.columns["style"] != "fragment"))
+    groups = meshes.groups(held_out, condition, tokens // 4, None)
+
+    @torch.no_grad()
+    def validate() -> str:
+        terms = loss(*({name: array.to(device()) for name, array in group.items()} for group in groups))
+        return f"; validation raw {terms[0]:.3f} fitted {terms[1]:.3f}" if groups else ""
+
+    return Task(stage, loss.model, loss, LOSS_WEIGHTS, lambda: [next(stream) for stream in streams], tokens, rate, validate)
