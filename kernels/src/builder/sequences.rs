@@ -20,6 +20,7 @@ fn require_row(tensor: Tensor, columns: usize, what: &str) -> Result<()> {
 impl Builder {
     /// Rows that keep what [`Builder::remember`] puts there. Until then they hold anything.
     pub fn cache(&mut self, rows: usize, columns: usize) -> Result {
+        require!(cfg!(feature = "sequences"), "this build lacks the `sequences` feature");
         let tensor = self.allocate(rows, columns)?;
         self.constants.push((tensor, Vec::new()));
         Ok(tensor)

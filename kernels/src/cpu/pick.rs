@@ -4,10 +4,12 @@ use super::Isa;
 use super::math::exponentiate;
 use super::recall::{peak, scaled_products};
 use crate::noise::{unit, words};
-use crate::tokens::{Choice, Draw, FaceSequence, MAX_VERTICES, PALETTE, VertexSequence};
+use crate::tokens::{Choice, Draw, FaceSequence, MAX_VERTICES, VertexSequence};
 
 /// Tokens less likely than this share of the likeliest are never drawn.
 const NEGLIGIBLE: f32 = 1e-5;
+/// Colours ignore the sequence's settings: careful corners should not make every prop the commonest colour.
+const COLOUR_NUCLEUS: f32 = 0.8;
 const VERTEX_STREAM: u32 = 0;
 const CORNER_STREAM: u32 = 1;
 const COLOUR_STREAM: u32 = 2;
@@ -91,7 +93,10 @@ pub fn face(isa: Isa, scores: &[f32], keys: &[f32], sequence: &mut FaceSequence)
         return;
     }
     let (options, key) = (sequence.options(), FaceSequence::KEY);
-    let (pointers, [nothing, bonus, colours @ ..]) = scores.split_at(2 * FaceSequence::POINTER) else { return };
+    let (pointers, [nothing, neighbour_bonus, used_bonus, colours @ ..]) = scores.split_at(2 * FaceSequence::POINTER)
+    else {
+        return;
+    };
     // The valid vertices are those of one part, which lie together.
     let is_valid = |valid: &[bool; 2]| valid[0];
     let first = options.valid.iter().position(is_valid).unwrap_or(0);
@@ -119,11 +124,14 @@ pub fn face(isa: Isa, scores: &[f32], keys: &[f32], sequence: &mut FaceSequence)
     }
     let mut colour = 0;
     if let Choice::Close(_) = choice {
-        let mut weights: [f32; PALETTE] = std::array::from_fn(|entry| colours[entry] + sequence.colour_bias[entry]);
-        sequence.neighbour_colour().into_iter().for_each(|entry| weights[usize::from(entry)] += bonus);
+        let mut weights = sequence.colour_bias;
+        sequence.colours().map(usize::from).for_each(|entry| weights[entry] = sequence.colour_bias[entry] + used_bonus);
+        weights.iter_mut().zip(colours).for_each(|(weight, logit)| *weight += logit);
+        sequence.neighbour_colour().into_iter().for_each(|entry| weights[usize::from(entry)] += neighbour_bonus);
         let highest = peak(&weights);
         exponentiate(isa, &mut weights, highest);
-        colour = sample(&weights, &sequence.draw, COLOUR_STREAM).unwrap_or(0) as u8;
+        colour = sample(&weights, &Draw { temperature: 1.0, nucleus: COLOUR_NUCLEUS, ..sequence.draw }, COLOUR_STREAM)
+            .unwrap_or(0) as u8;
     }
     sequence.push(choice.token(colour));
 }

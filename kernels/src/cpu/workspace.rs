@@ -120,33 +120,16 @@ impl Workspace {
                 let factors = rows::row(floats(table), 4, word(step));
                 rows::mix(terms.map(floats), factors, seed_of(seed), stream.wrapping_add(word(step)), output);
             }
-            Op::Remember { input, turn, first_row, rotated } => {
-                let turn = turn.map_or(0, word) as usize;
-                recall::remember(
-                    floats(input),
-                    input.columns,
-                    turn,
-                    rotated,
-                    columns,
-                    &mut output[(first_row + turn) * columns..],
-                );
-            }
-            Op::Recall { qkv, cache, turn, first_row } => {
-                let known = &floats(cache)[..(first_row + word(turn) as usize + 1) * cache.columns];
-                recall::recall(cpu.isa, floats(qkv), known, word(turn) as usize, output);
-            }
-            Op::DescribeVertex { sequence } => self.read::<VertexSequence>(sequence)[0].features(output),
-            Op::PickVertex { scores, keys } => {
-                pick::vertex(cpu.isa, floats(scores), keys.map_or(&[], floats), &mut cast_slice_mut(output)[0]);
-            }
-            Op::DescribeFace { sequence, encoded, palette } => {
-                let sequence = &self.read::<FaceSequence>(sequence)[0];
-                let (focus, features) = output.split_at_mut(4 * encoded.columns);
-                rows::gather(floats(encoded), &sequence.focus().map(|vertex| vertex as u32), focus);
-                sequence.features(self.read(palette), features);
-            }
-            Op::PickFace { scores, keys } => {
-                pick::face(cpu.isa, floats(scores), floats(keys), &mut cast_slice_mut(output)[0]);
+            Op::Remember { .. }
+            | Op::Recall { .. }
+            | Op::DescribeVertex { .. }
+            | Op::PickVertex { .. }
+            | Op::DescribeFace { .. }
+            | Op::PickFace { .. } => {
+                // The compiler drops these kernels from a build that cannot record them.
+                if cfg!(feature = "sequences") {
+                    self.decode(cpu, node, output);
+                }
             }
             Op::PreparePatches { anchors, patches } => patches::prepare(self.read(anchors), floats(patches), output),
             Op::Project { points, patches } => {
@@ -183,6 +166,42 @@ impl Workspace {
                     output,
                 );
             }
+        }
+    }
+
+    fn decode(&self, cpu: Cpu, node: &Node, output: &mut [f32]) {
+        let columns = node.output.columns;
+        let (floats, word) = (|tensor| self.read::<f32>(tensor), |tensor| self.read::<u32>(tensor)[0]);
+        match node.op {
+            Op::Remember { input, turn, first_row, rotated } => {
+                let turn = turn.map_or(0, word) as usize;
+                recall::remember(
+                    floats(input),
+                    input.columns,
+                    turn,
+                    rotated,
+                    columns,
+                    &mut output[(first_row + turn) * columns..],
+                );
+            }
+            Op::Recall { qkv, cache, turn, first_row } => {
+                let known = &floats(cache)[..(first_row + word(turn) as usize + 1) * cache.columns];
+                recall::recall(cpu.isa, floats(qkv), known, word(turn) as usize, output);
+            }
+            Op::DescribeVertex { sequence } => self.read::<VertexSequence>(sequence)[0].features(output),
+            Op::PickVertex { scores, keys } => {
+                pick::vertex(cpu.isa, floats(scores), keys.map_or(&[], floats), &mut cast_slice_mut(output)[0]);
+            }
+            Op::DescribeFace { sequence, encoded, palette } => {
+                let sequence = &self.read::<FaceSequence>(sequence)[0];
+                let (focus, features) = output.split_at_mut(4 * encoded.columns);
+                rows::gather(floats(encoded), &sequence.focus().map(|vertex| vertex as u32), focus);
+                sequence.features(self.read(palette), features);
+            }
+            Op::PickFace { scores, keys } => {
+                pick::face(cpu.isa, floats(scores), floats(keys), &mut cast_slice_mut(output)[0]);
+            }
+            _ => unreachable!("`execute` has the other ops"),
         }
     }
 }

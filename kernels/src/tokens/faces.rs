@@ -127,8 +127,9 @@ impl FaceSequence {
     pub const KEY: usize = 64;
     /// What a network says about the next corner, and again about the last: a query, hint weights and a bias.
     pub const POINTER: usize = Self::KEY + Self::HINTS + 1;
-    /// Both pointers, the logit of [`Choice::Nothing`], a bonus for the neighbour's colour, and each colour's logit.
-    pub const SCORES: usize = 2 * Self::POINTER + 2 + PALETTE;
+    /// Both pointers, the logit of [`Choice::Nothing`], a bonus for the neighbour's colour, one for every colour that
+    /// has been used, and each colour's logit.
+    pub const SCORES: usize = 2 * Self::POINTER + 3 + PALETTE;
     /// The length of [`FaceSequence::features`].
     pub const FEATURES: usize = 12 + 3 * WAVES;
 
@@ -147,6 +148,11 @@ impl FaceSequence {
     /// The corners so far, face by face.
     pub fn corners(&self) -> &[Corner] {
         &self.corners[..self.corner_count as usize]
+    }
+
+    /// The colours of the finished faces, with repeats.
+    pub fn colours(&self) -> impl Iterator<Item = u8> {
+        self.corners[..self.face_start as usize].iter().map(|corner| corner.colour)
     }
 
     /// The first two vertices of the face that starts on an open edge, if one has only just done so.

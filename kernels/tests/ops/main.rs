@@ -4,4 +4,5 @@ mod harness;
 mod layers;
 mod loops;
 mod poisson;
+mod sequences;
 mod surface;

@@ -10,7 +10,7 @@ struct Params {
 @group(0) @binding(3) var<storage> keys: array<f32>;
 
 const POINTER = 81u;
-const SCORES = 420u;
+const SCORES = 421u;
 const NOTHING = 512u;
 // Above a vertex's 16 hint bits: whether it may be the next corner, and whether the last.
 const MAY_FOLLOW = 0x10000u;
@@ -232,10 +232,18 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     workgroupBarrier();
     let bonus = item * SCORES + 2u * POINTER + 1u;
     for (var entry = lane; entry < 256u; entry += 64u) {
-        weights[entry] = scores[bonus + 1u + entry] + sequences[item].colour_bias[entry] + select(0.0, scores[bonus], entry == neighbour_colour());
+        var is_used = false;
+        for (var index = 0u; index < sequences[item].face_start; index++) {
+            is_used = is_used || corner_at(index).colour == entry;
+        }
+        let bonuses = select(0.0, scores[bonus], entry == neighbour_colour()) + select(0.0, scores[bonus + 1u], is_used);
+        weights[entry] = scores[bonus + 2u + entry] + sequences[item].colour_bias[entry] + bonuses;
     }
     exponentiate(lane, 256u);
-    let colour = sample(lane, 256u, draw, 2u) & 255u;
+    var colour_draw = draw;
+    colour_draw.temperature = 1.0;
+    colour_draw.nucleus = 0.8;
+    let colour = sample(lane, 256u, colour_draw, 2u) & 255u;
     storageBarrier();
     if lane == 0u && is_running {
         sequences[item].draw = draw;
