@@ -21,6 +21,9 @@ typedef struct PropsmithBytes PropsmithBytes;
 // A pack on a backend, with the threads that work for it.
 typedef struct PropsmithContext PropsmithContext;
 
+// A picture, voxels, vertices or a partial mesh, for a low-poly prop to follow.
+typedef struct PropsmithGuide PropsmithGuide;
+
 // A submitted request. Its result outlives the context.
 typedef struct PropsmithJob PropsmithJob;
 
@@ -216,7 +219,7 @@ typedef struct PropsmithPropInfo {
     double origin[3];
     // Three floats each. In a symmetric prop, point i mirrors point i + count / 2.
     const float *control_points;
-    // How many there are. A reconstruction has none.
+    // How many there are. A reconstructed or low-poly prop has none.
     size_t control_point_count;
     // For an encoded mesh, how much of it the prop captures, from 0 to 1. Otherwise -1.
     float fit_score;
@@ -276,6 +279,18 @@ typedef struct PropsmithMesh {
     // The share of the screen's height below which the prop should give way to the next level, or 0 for the last.
     float screen_height;
 } PropsmithMesh;
+
+// The n-gons of one level of a low-poly prop. Other props have none.
+typedef struct PropsmithPolygons {
+    // How many corners each has.
+    const uint32_t *sizes;
+    // How many there are.
+    size_t polygon_count;
+    // The vertices of each in turn, wound as the level's triangles are.
+    const uint32_t *corners;
+    // The sum of the sizes.
+    size_t corner_count;
+} PropsmithPolygons;
 
 // A closed, convex mesh of at most 255 triangles.
 typedef struct PropsmithHull {
@@ -619,6 +634,56 @@ PropsmithStatus propsmith_cloud_from_file(struct PropsmithFile file,
 // Reads a PLY or XYZ file.
 PropsmithStatus propsmith_cloud_read(const char *path, PropsmithUp up, struct PropsmithPointCloud **cloud);
 
+// A low-poly prop of flat n-gons. The class may be empty, and the guide null. A temperature (from 0.05 to 2) or a
+// nucleus (up to 1) of 0 is the pack's own.
+PropsmithStatus propsmith_request_lowpoly(const char *class_name,
+                                          const struct PropsmithGuide *guide,
+                                          float temperature,
+                                          float nucleus,
+                                          struct PropsmithRequest **request);
+
+// A picture of one object on a plain or transparent background: four sRGB bytes a pixel with alpha last, from the top.
+PropsmithStatus propsmith_guide_from_pixels(const uint8_t *rgba,
+                                            size_t width,
+                                            size_t height,
+                                            struct PropsmithGuide **guide);
+
+// The same from a PNG or JPEG file in memory.
+PropsmithStatus propsmith_guide_from_picture(const uint8_t *bytes, size_t length, struct PropsmithGuide **guide);
+
+// Voxels: a byte for each cell, with x fastest and z slowest, +Y up and the front at +Z. Zero is empty. If there is a
+// palette, of three sRGB bytes a colour, any other value is an index into it.
+PropsmithStatus propsmith_guide_from_voxels(const uint8_t *cells,
+                                            size_t width,
+                                            size_t height,
+                                            size_t depth,
+                                            const uint8_t *palette,
+                                            size_t palette_count,
+                                            struct PropsmithGuide **guide);
+
+// Voxels from a MagicaVoxel file in memory.
+PropsmithStatus propsmith_guide_from_vox(const uint8_t *bytes, size_t length, struct PropsmithGuide **guide);
+
+// The voxels of a mesh to rebuild. The prop takes its size and place.
+PropsmithStatus propsmith_guide_from_mesh(const struct PropsmithSourceMesh *mesh, struct PropsmithGuide **guide);
+
+// Vertices to give faces to, three floats each: from 4 to 256, in any order, not counting repeats.
+PropsmithStatus propsmith_guide_from_vertices(const float *positions,
+                                              size_t vertex_count,
+                                              PropsmithUp up,
+                                              struct PropsmithGuide **guide);
+
+// Some parts of a prop to complete. They must stand where they would in the finished prop, whose floor has its
+// middle at the origin.
+PropsmithStatus propsmith_guide_from_parts(const struct PropsmithSourceMesh *mesh, struct PropsmithGuide **guide);
+
+// A new handle to the pack that a context makes low-poly props from. This loads the built-in one, if no job has yet.
+PropsmithStatus propsmith_context_lowpoly_pack(const struct PropsmithContext *context, struct PropsmithPack **pack);
+
+// Makes low-poly props from this pack instead of the built-in one. Call it before the first of them.
+PropsmithStatus propsmith_context_use_lowpoly_pack(const struct PropsmithContext *context,
+                                                   const struct PropsmithPack *pack);
+
 // Says how a prop came about.
 PropsmithStatus propsmith_prop_info(const struct PropsmithProp *prop,
                                     struct PropsmithPropInfo *info,
@@ -641,6 +706,13 @@ PropsmithStatus propsmith_prop_mesh(const struct PropsmithProp *prop,
                                     size_t level,
                                     struct PropsmithMesh *mesh,
                                     uint32_t struct_size);
+
+// Lends the n-gons that the triangles of one level were cut from.
+PropsmithStatus propsmith_prop_polygons(const struct PropsmithProp *prop,
+                                        PropsmithFrame frame,
+                                        size_t level,
+                                        struct PropsmithPolygons *polygons,
+                                        uint32_t struct_size);
 
 // Lends the arrays of one hull of the collider, counting from 0.
 PropsmithStatus propsmith_prop_hull(const struct PropsmithProp *prop,

@@ -28,7 +28,7 @@ const BACKENDS: &[(u32, Backend)] = &[
 
 /// A pack on a backend, with the threads that work for it.
 pub struct PropsmithContext {
-    context: Context,
+    pub(crate) context: Context,
     adapter: Option<CString>,
 }
 

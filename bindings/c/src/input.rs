@@ -30,7 +30,7 @@ pub struct PropsmithFile {
     pub length: usize,
 }
 
-fn axis(up: PropsmithUp) -> Result<Up> {
+pub(crate) fn axis(up: PropsmithUp) -> Result<Up> {
     choice(up, &[(PROPSMITH_UP_Y, Up::Y), (PROPSMITH_UP_Z, Up::Z)], "up axis")
 }
 

@@ -11,6 +11,8 @@ mod files;
 mod handles;
 mod input;
 mod job;
+#[cfg(feature = "lowpoly")]
+mod lowpoly;
 mod pack;
 mod prop;
 mod request;

@@ -43,7 +43,7 @@ pub struct PropsmithPropInfo {
     pub origin: [f64; 3],
     /// Three floats each. In a symmetric prop, point i mirrors point i + count / 2.
     pub control_points: *const f32,
-    /// How many there are. A reconstruction has none.
+    /// How many there are. A reconstructed or low-poly prop has none.
     pub control_point_count: usize,
     /// For an encoded mesh, how much of it the prop captures, from 0 to 1. Otherwise -1.
     pub fit_score: f32,
@@ -103,6 +103,19 @@ pub struct PropsmithMesh {
     pub screen_height: f32,
 }
 
+/// The n-gons of one level of a low-poly prop. Other props have none.
+#[repr(C)]
+pub struct PropsmithPolygons {
+    /// How many corners each has.
+    pub sizes: *const u32,
+    /// How many there are.
+    pub polygon_count: usize,
+    /// The vertices of each in turn, wound as the level's triangles are.
+    pub corners: *const u32,
+    /// The sum of the sizes.
+    pub corner_count: usize,
+}
+
 /// A closed, convex mesh of at most 255 triangles.
 #[repr(C)]
 pub struct PropsmithHull {
@@ -129,6 +142,10 @@ impl PropsmithProp {
             other => self.framed[frame as usize].get_or_init(|| self.prop.model().in_frame(other)),
         })
     }
+}
+
+fn level_of(model: &Model, level: usize) -> Result<&Lod> {
+    model.lods.get(level).ok_or_else(|| invalid(format!("the prop has no level {level}")))
 }
 
 /// Says how a prop came about.
@@ -203,8 +220,7 @@ pub unsafe extern "C" fn propsmith_prop_mesh(
     guarded(|| {
         let (prop, output) = (find(prop, "prop")?, Output::sized(mesh, struct_size, "mesh")?);
         let model = prop.model(frame)?;
-        let Lod { mesh, error, .. } =
-            model.lods.get(level).ok_or_else(|| invalid(format!("the prop has no level {level}")))?;
+        let Lod { mesh, error, .. } = level_of(model, level)?;
         output.set(PropsmithMesh {
             positions: start(&mesh.positions),
             normals: start(&mesh.normals),
@@ -217,6 +233,28 @@ pub unsafe extern "C" fn propsmith_prop_mesh(
             index_count: mesh.indices.len(),
             error: *error,
             screen_height: model.screen_heights()[level],
+        });
+        Ok(())
+    })
+}
+
+/// Lends the n-gons that the triangles of one level were cut from.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn propsmith_prop_polygons(
+    prop: *const PropsmithProp,
+    frame: PropsmithFrame,
+    level: usize,
+    polygons: *mut PropsmithPolygons,
+    struct_size: u32,
+) -> PropsmithStatus {
+    guarded(|| {
+        let (prop, output) = (find(prop, "prop")?, Output::sized(polygons, struct_size, "polygons")?);
+        let Lod { mesh, .. } = level_of(prop.model(frame)?, level)?;
+        output.set(PropsmithPolygons {
+            sizes: start(&mesh.polygon_sizes),
+            polygon_count: mesh.polygon_sizes.len(),
+            corners: start(&mesh.polygon_corners),
+            corner_count: mesh.polygon_corners.len(),
         });
         Ok(())
     })

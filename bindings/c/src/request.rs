@@ -77,7 +77,7 @@ pub struct PropsmithPart {
     pub to: f32,
 }
 
-unsafe fn create_request(
+pub(crate) unsafe fn create_request(
     handle: *mut *mut PropsmithRequest,
     make: impl FnOnce() -> Result<Request>,
 ) -> PropsmithStatus {

@@ -64,7 +64,10 @@ impl From<Error> for Failure {
             Error::InvalidPack(_) => PROPSMITH_INVALID_PACK,
             Error::OtherPack { .. } => PROPSMITH_OTHER_PACK,
             Error::PoorFit { .. } => PROPSMITH_POOR_FIT,
-            Error::NoSoundDraw { .. } | Error::TooFewTriangles { .. } | Error::Lightmap(_) => PROPSMITH_NO_SOUND_MESH,
+            Error::NoSoundDraw { .. }
+            | Error::NoSoundPolygons { .. }
+            | Error::TooFewTriangles { .. }
+            | Error::Lightmap(_) => PROPSMITH_NO_SOUND_MESH,
             Error::Gpu(_) => PROPSMITH_GPU_ERROR,
             Error::Write { .. } | Error::Threads(_) => PROPSMITH_SYSTEM_ERROR,
             _ => PROPSMITH_INTERNAL_ERROR,

@@ -129,6 +129,28 @@ static void jobs_outlive_their_context(void) {
     }
 }
 
+static void low_poly_guides_are_checked_and_followed(void) {
+    const float corners[] = {0, 0, 0, 1, 0, 0, 0, 2, 0, 1, 2, 0, 0, 0, 3, 1, 0, 3, 0, 2, 3, 1, 2, 3};
+    const uint8_t zeros[64] = {0};
+    PropsmithGuide *guide;
+    PropsmithRequest *faces;
+    PropsmithProp *made;
+    PropsmithPolygons polygons;
+    FAILS(propsmith_guide_from_pixels(zeros, 4, 4, &guide), PROPSMITH_INVALID_INPUT, "blank");
+    FAILS(propsmith_guide_from_pixels(zeros, SIZE_MAX, 2, &guide), PROPSMITH_INVALID_ARGUMENT, "rgba");
+    FAILS(propsmith_guide_from_voxels(zeros, 4, 4, 4, NULL, 0, &guide), PROPSMITH_INVALID_INPUT, "empty");
+    FAILS(propsmith_guide_from_picture(zeros, sizeof zeros, &guide), PROPSMITH_INVALID_INPUT, "PNG");
+    FAILS(propsmith_request_lowpoly("", (PropsmithGuide *)prop, 0, 0, &faces), PROPSMITH_INVALID_HANDLE, "another kind");
+    OK(propsmith_guide_from_vertices(corners, 8, PROPSMITH_UP_Y, &guide));
+    OK(propsmith_request_lowpoly("", guide, 0, 0, &faces));
+    OK(propsmith_free(guide));
+    OK(propsmith_generate(context, faces, NULL, &made));
+    OK(propsmith_prop_polygons(made, PROPSMITH_FRAME_UNITY, 0, &polygons, sizeof polygons));
+    ASSERT(polygons.polygon_count == 6 && polygons.corner_count == 24 && polygons.sizes[5] == 4);
+    OK(propsmith_prop_polygons(prop, PROPSMITH_FRAME_GLTF, 0, &polygons, sizeof polygons));
+    ASSERT(polygons.polygon_count == 0 && polygons.corners == NULL);
+}
+
 static void arrays_are_lent_and_outlive_the_context(void) {
     PropsmithModel model;
     PropsmithMesh mesh, again;
@@ -160,6 +182,7 @@ int main(void) {
     bad_text_and_data();
     a_long_message_is_cut_between_characters();
     jobs_outlive_their_context();
+    low_poly_guides_are_checked_and_followed();
     arrays_are_lent_and_outlive_the_context();
     OK(propsmith_free_all());
     FAILS(propsmith_free(prop), PROPSMITH_INVALID_HANDLE, "was freed");

@@ -21,6 +21,16 @@ namespace Propsmith
             Marshalling.Check(Native.propsmith_context_create(&native, &context));
             handle = new Handle(context);
             Watcher = new Watcher(hasThread: native.threads != 0);
+            if (options?.LowpolyPack == null) return;
+            try
+            {
+                Marshalling.Check(Native.propsmith_context_use_lowpoly_pack(context, pins.Hold<PropsmithPack>(options.LowpolyPack.Handle)));
+            }
+            catch
+            {
+                Dispose();
+                throw;
+            }
         }
 
         /// <summary>The native library's release, such as "1.2.3".</summary>
@@ -52,6 +62,15 @@ namespace Propsmith
             using var context = handle.Borrow();
             PropsmithPack* pack;
             Marshalling.Check(Native.propsmith_context_pack(context.As<PropsmithContext>(), &pack));
+            return new Pack(pack);
+        }
+
+        /// <summary>A new reference to the pack for low-poly props. This loads the built-in one, if no job has yet.</summary>
+        public unsafe Pack GetLowpolyPack()
+        {
+            using var context = handle.Borrow();
+            PropsmithPack* pack;
+            Marshalling.Check(Native.propsmith_context_lowpoly_pack(context.As<PropsmithContext>(), &pack));
             return new Pack(pack);
         }
 

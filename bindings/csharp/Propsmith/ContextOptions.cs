@@ -21,6 +21,9 @@ namespace Propsmith
         /// <summary>The built-in one by default.</summary>
         public Pack? Pack { get; set; }
 
+        /// <summary>The pack for low-poly props. The built-in one by default.</summary>
+        public Pack? LowpolyPack { get; set; }
+
         /// <summary>A folder that keeps finished props and answers equal requests. By default there is none.</summary>
         public string? CacheFolder { get; set; }
 

@@ -12,12 +12,15 @@ namespace Propsmith
     public readonly unsafe ref struct MeshSpans
     {
         private readonly PropsmithMesh mesh;
+        private readonly PropsmithPolygons polygons;
 
         internal MeshSpans(PropsmithProp* prop, Frame frame, int level)
         {
             PropsmithMesh native;
             Check(Native.propsmith_prop_mesh(prop, (uint)frame, Unsigned(level, nameof(level)), &native, SizeOf<PropsmithMesh>()));
-            mesh = native;
+            PropsmithPolygons faces;
+            Check(Native.propsmith_prop_polygons(prop, (uint)frame, (nuint)level, &faces, SizeOf<PropsmithPolygons>()));
+            (mesh, polygons) = (native, faces);
         }
 
         /// <summary>Where each vertex is.</summary>
@@ -40,6 +43,12 @@ namespace Propsmith
 
         /// <summary>Three vertices for each triangle.</summary>
         public ReadOnlySpan<int> Indices => Span<int>(mesh.indices, mesh.index_count);
+
+        /// <summary>For a low-poly prop, how many corners each n-gon has.</summary>
+        public ReadOnlySpan<int> PolygonSizes => Span<int>(polygons.sizes, polygons.polygon_count);
+
+        /// <summary>The vertices of each n-gon in turn, wound as the triangles are.</summary>
+        public ReadOnlySpan<int> PolygonCorners => Span<int>(polygons.corners, polygons.corner_count);
 
         /// <summary>The farthest that this level's surface and the first one's lie from each other.</summary>
         public float Error => mesh.error;

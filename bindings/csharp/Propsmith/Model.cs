@@ -51,6 +51,7 @@ namespace Propsmith
             (Positions, Normals, Colours) = (mesh.Positions.ToArray(), mesh.Normals.ToArray(), mesh.Colours.ToArray());
             (Uvs, Tangents, LightmapUvs) = (mesh.Uvs.ToArray(), mesh.Tangents.ToArray(), mesh.LightmapUvs.ToArray());
             (Indices, Error, ScreenHeight) = (mesh.Indices.ToArray(), mesh.Error, mesh.ScreenHeight);
+            (PolygonSizes, PolygonCorners) = (mesh.PolygonSizes.ToArray(), mesh.PolygonCorners.ToArray());
         }
 
         /// <inheritdoc cref="MeshSpans.Positions"/>
@@ -73,6 +74,12 @@ namespace Propsmith
 
         /// <inheritdoc cref="MeshSpans.Indices"/>
         public int[] Indices { get; }
+
+        /// <inheritdoc cref="MeshSpans.PolygonSizes"/>
+        public int[] PolygonSizes { get; }
+
+        /// <inheritdoc cref="MeshSpans.PolygonCorners"/>
+        public int[] PolygonCorners { get; }
 
         /// <inheritdoc cref="MeshSpans.Error"/>
         public float Error { get; }

@@ -20,6 +20,19 @@ namespace Propsmith
 
         private Request(PropsmithRequest* request) : base(SettingsOf(request)) => Handle = new Handle(request);
 
+        /// <summary>
+        /// A low-poly prop of flat n-gons, of one of the low-poly pack's classes or, with an empty name, of any. A
+        /// temperature (from 0.05 to 2) or a nucleus (up to 1) of 0 is the pack's own.
+        /// </summary>
+        public static Request Lowpoly(string className = "", Guide? guide = null, float temperature = 0, float nucleus = 0)
+        {
+            using var pins = new Pins();
+            var native = guide == null ? null : pins.Hold<PropsmithGuide>(guide.Handle);
+            PropsmithRequest* request;
+            Check(Native.propsmith_request_lowpoly(pins.Hold(className, nameof(className)), native, temperature, nucleus, &request));
+            return new Request(request);
+        }
+
         /// <summary>A prop with its control points changed.</summary>
         public static Request Edit(Prop prop, Edit edit)
         {

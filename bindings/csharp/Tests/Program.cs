@@ -34,7 +34,7 @@ internal static class Program
     private static void Main(string[] arguments)
     {
         Expected = File.ReadAllBytes(arguments[0]);
-        var tests = new[] { typeof(PropTests), typeof(JobTests), typeof(UnityTests) }
+        var tests = new[] { typeof(PropTests), typeof(JobTests), typeof(LowpolyTests), typeof(UnityTests) }
             .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static));
         foreach (var test in tests)
         {

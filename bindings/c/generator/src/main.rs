@@ -3,8 +3,8 @@
 use std::path::Path;
 
 /// In the order of the header.
-const SOURCES: [&str; 10] =
-    ["status", "handles", "pack", "settings", "context", "job", "request", "input", "prop", "files"];
+const SOURCES: [&str; 11] =
+    ["status", "handles", "pack", "settings", "context", "job", "request", "input", "lowpoly", "prop", "files"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");

@@ -459,6 +459,69 @@ namespace Propsmith.Interop
         internal static extern uint propsmith_cloud_read(byte* path, uint up, PropsmithPointCloud** cloud);
 
         /// <summary>
+        ///  A low-poly prop of flat n-gons. The class may be empty, and the guide null. A temperature (from 0.05 to 2) or a
+        ///  nucleus (up to 1) of 0 is the pack's own.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_request_lowpoly", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_request_lowpoly(byte* class_name, PropsmithGuide* guide, float temperature, float nucleus, PropsmithRequest** request);
+
+        /// <summary>
+        ///  A picture of one object on a plain or transparent background: four sRGB bytes a pixel with alpha last, from the top.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_guide_from_pixels", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_guide_from_pixels(byte* rgba, nuint width, nuint height, PropsmithGuide** guide);
+
+        /// <summary>
+        ///  The same from a PNG or JPEG file in memory.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_guide_from_picture", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_guide_from_picture(byte* bytes, nuint length, PropsmithGuide** guide);
+
+        /// <summary>
+        ///  Voxels: a byte for each cell, with x fastest and z slowest, +Y up and the front at +Z. Zero is empty. If there is a
+        ///  palette, of three sRGB bytes a colour, any other value is an index into it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_guide_from_voxels", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_guide_from_voxels(byte* cells, nuint width, nuint height, nuint depth, byte* palette, nuint palette_count, PropsmithGuide** guide);
+
+        /// <summary>
+        ///  Voxels from a MagicaVoxel file in memory.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_guide_from_vox", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_guide_from_vox(byte* bytes, nuint length, PropsmithGuide** guide);
+
+        /// <summary>
+        ///  The voxels of a mesh to rebuild. The prop takes its size and place.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_guide_from_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_guide_from_mesh(PropsmithSourceMesh* mesh, PropsmithGuide** guide);
+
+        /// <summary>
+        ///  Vertices to give faces to, three floats each: from 4 to 256, in any order, not counting repeats.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_guide_from_vertices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_guide_from_vertices(float* positions, nuint vertex_count, uint up, PropsmithGuide** guide);
+
+        /// <summary>
+        ///  Some parts of a prop to complete. They must stand where they would in the finished prop, whose floor has its
+        ///  middle at the origin.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_guide_from_parts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_guide_from_parts(PropsmithSourceMesh* mesh, PropsmithGuide** guide);
+
+        /// <summary>
+        ///  A new handle to the pack that a context makes low-poly props from. This loads the built-in one, if no job has yet.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_context_lowpoly_pack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_context_lowpoly_pack(PropsmithContext* context, PropsmithPack** pack);
+
+        /// <summary>
+        ///  Makes low-poly props from this pack instead of the built-in one. Call it before the first of them.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_context_use_lowpoly_pack", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_context_use_lowpoly_pack(PropsmithContext* context, PropsmithPack* pack);
+
+        /// <summary>
         ///  Says how a prop came about.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "propsmith_prop_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -481,6 +544,12 @@ namespace Propsmith.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "propsmith_prop_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint propsmith_prop_mesh(PropsmithProp* prop, uint frame, nuint level, PropsmithMesh* mesh, uint struct_size);
+
+        /// <summary>
+        ///  Lends the n-gons that the triangles of one level were cut from.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "propsmith_prop_polygons", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint propsmith_prop_polygons(PropsmithProp* prop, uint frame, nuint level, PropsmithPolygons* polygons, uint struct_size);
 
         /// <summary>
         ///  Lends the arrays of one hull of the collider, counting from 0.
@@ -855,6 +924,14 @@ namespace Propsmith.Interop
     }
 
     /// <summary>
+    ///  A picture, voxels, vertices or a partial mesh, for a low-poly prop to follow.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct PropsmithGuide
+    {
+    }
+
+    /// <summary>
     ///  A finished prop. Every pointer that it lends lasts as long as its handle.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -877,7 +954,7 @@ namespace Propsmith.Interop
         /// </summary>
         public float* control_points;
         /// <summary>
-        ///  How many there are. A reconstruction has none.
+        ///  How many there are. A reconstructed or low-poly prop has none.
         /// </summary>
         public nuint control_point_count;
         /// <summary>
@@ -988,6 +1065,30 @@ namespace Propsmith.Interop
         ///  The share of the screen's height below which the prop should give way to the next level, or 0 for the last.
         /// </summary>
         public float screen_height;
+    }
+
+    /// <summary>
+    ///  The n-gons of one level of a low-poly prop. Other props have none.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct PropsmithPolygons
+    {
+        /// <summary>
+        ///  How many corners each has.
+        /// </summary>
+        public uint* sizes;
+        /// <summary>
+        ///  How many there are.
+        /// </summary>
+        public nuint polygon_count;
+        /// <summary>
+        ///  The vertices of each in turn, wound as the level's triangles are.
+        /// </summary>
+        public uint* corners;
+        /// <summary>
+        ///  The sum of the sizes.
+        /// </summary>
+        public nuint corner_count;
     }
 
     /// <summary>

@@ -11,6 +11,8 @@ namespace Propsmith.Unity
     {
         /// <summary>The class to generate at the start. Leave it empty to call <see cref="Generate(Request)"/> instead.</summary>
         public string className = "chair";
+        /// <summary>Whether it is a low-poly prop of flat faces.</summary>
+        public bool lowpoly;
         /// <summary>Picks the prop.</summary>
         public ulong seed;
         /// <summary>The longest side in metres, or 0 for the class's own.</summary>
@@ -41,10 +43,9 @@ namespace Propsmith.Unity
         /// <summary>Starts again from the fields. The old prop stays until the new one is ready.</summary>
         public void Generate()
         {
-            using var request = new Request(className)
-            {
-                Seed = seed, Size = size, Triangles = triangles, Lods = levels, Collider = colliderKind,
-            };
+            using var request = lowpoly ? Request.Lowpoly(className) : new Request(className);
+            (request.Seed, request.Size, request.Triangles) = (seed, size, triangles);
+            (request.Lods, request.Collider) = (levels, colliderKind);
             Generate(request);
         }
 
