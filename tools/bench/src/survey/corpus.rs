@@ -1,28 +1,18 @@
 //! The pack against real meshes that it was not trained on.
 
+use crate::compare::{Meshes, Real, load, near_copies, pooled, shapes, variety};
 use crate::heading;
-use anyhow::{Context as _, Result};
-use propsmith::{Context, Error, Request, Sampler, SourceMesh};
+use anyhow::Result;
+use propsmith::{Context, Request, Sampler};
+use propsmith_dataset::Split;
 use propsmith_dataset::families::FAMILIES;
-use propsmith_dataset::{Plan, Split};
-use propsmith_eval::{CloudDistances, Distances, Outline, Specimen, colour_errors, f_score, mean, share};
-use propsmith_kernels::noise::Random;
+use propsmith_eval::{Outline, Specimen, colour_errors, f_score, mean};
 use rayon::prelude::*;
-use std::path::PathBuf;
-
-/// How many times the sets that MMD and COV compare are drawn.
-const DRAWS: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Corpus {
-    /// A folder with a subfolder of meshes for each class
-    meshes: PathBuf,
-    /// Its index, as `propsmith dataset` takes it
-    #[arg(long)]
-    index: PathBuf,
-    /// Hold out the test split, for published figures. Otherwise it is the validation split, for tuning
-    #[arg(long)]
-    test: bool,
+    #[command(flatten)]
+    meshes: Meshes,
     /// Seeds of each class to compare with the meshes
     #[arg(long, default_value_t = 0)]
     seeds: u64,
@@ -32,11 +22,6 @@ pub struct Corpus {
     /// Count near copies of the training meshes, of their encoded forms, and of this many procedural shapes a class
     #[arg(long)]
     copies: Option<u64>,
-}
-
-struct Real {
-    mesh: SourceMesh,
-    shape: Specimen,
 }
 
 /// One class's training meshes, held-out meshes and generated props.
@@ -54,12 +39,7 @@ fn round_trip(context: &Context, request: Request) -> Option<(propsmith::Prop, S
 
 impl Corpus {
     pub fn run(&self, context: &Context, classes: &[String]) -> Result<()> {
-        let files = Plan::files(&self.meshes, Some(&self.index))?;
-        let load = |class: &str, wanted: Split| {
-            let paths = files.par_iter().filter(|file| file.class == class && file.split == wanted);
-            let real = |mesh: SourceMesh| Ok::<_, Error>(Real { shape: Specimen::of(mesh.surface())?, mesh });
-            paths.map(|file| real(SourceMesh::read(&file.path)?)).collect::<Result<Vec<_>, _>>()
-        };
+        let files = self.meshes.files()?;
         let sampler = if self.ancestral { Sampler::Ancestral } else { Sampler::Dpm };
         let mut sets = Vec::new();
         for class in classes {
@@ -68,8 +48,8 @@ impl Corpus {
             let generated =
                 context.generate_many(&requests).into_par_iter().map(|prop| Specimen::of(&prop?.model().surface(0)));
             sets.push(Sets {
-                training: if self.seeds > 0 { load(class, Split::Train)? } else { Vec::new() },
-                held_out: load(class, if self.test { Split::Test } else { Split::Validation })?,
+                training: if self.seeds > 0 { load(&files, class, Split::Train)? } else { Vec::new() },
+                held_out: load(&files, class, self.meshes.held_out())?,
                 generated: generated.collect::<Result<_, _>>()?,
             });
         }
@@ -78,7 +58,11 @@ impl Corpus {
         }
         if self.seeds > 0 {
             self.likeness(context, classes, &sets)?;
-            pooled(&sets)?;
+            let rivals = [
+                ("Generated props", sets.iter().map(|sets| Vec::from_iter(&sets.generated)).collect()),
+                ("Training meshes", sets.iter().map(|sets| shapes(&sets.training)).collect()),
+            ];
+            pooled(&Vec::from_iter(sets.iter().map(|sets| shapes(&sets.held_out))), rivals, self.seeds as usize)?;
         }
         Ok(())
     }
@@ -86,16 +70,10 @@ impl Corpus {
     fn likeness(&self, context: &Context, classes: &[String], sets: &[Sets]) -> Result<()> {
         heading(&["Class", "Crispness", "Variety", "Near copies", "Among held-out meshes"]);
         for (class, Sets { training, held_out, generated }) in classes.iter().zip(sets) {
-            let mut real: Vec<&Specimen> = training.iter().chain(held_out).map(|real| &real.shape).collect();
+            let real = [shapes(training), shapes(held_out)].concat();
             let crispness = mean(generated.iter().map(Specimen::upright_share))
                 / mean(real.iter().map(|shape| shape.upright_share()));
-            Random::new(0, 0).shuffle(&mut real);
-            let count = real.len().min(generated.len());
-            let spread = |set: &[&Specimen]| {
-                Distances::among(&set[..count], |a, b| CloudDistances::between(a, b).chamfer)
-                    .spread(&Vec::from_iter(0..count))
-            };
-            let variety = spread(&Vec::from_iter(generated)) / spread(&real);
+            let variety = variety(generated, real);
 
             let mut originals = Vec::new();
             if let Some(procedural) = self.copies {
@@ -113,12 +91,7 @@ impl Corpus {
                     );
                 }
             }
-            let is_copy = |outline: Outline| originals.iter().any(|original| outline.is_near_copy_of(original));
-            let copies = |set: Vec<&Specimen>| {
-                100.0 * share(set.into_par_iter().map(Outline::of).map(is_copy).collect::<Vec<_>>())
-            };
-            let (ours, theirs) =
-                (copies(Vec::from_iter(generated)), copies(held_out.iter().map(|real| &real.shape).collect()));
+            let [ours, theirs] = [Vec::from_iter(generated), shapes(held_out)].map(|set| near_copies(set, &originals));
             println!("| {class} | {crispness:.2} | {variety:.2} | {ours:.0}% | {theirs:.0}% |");
         }
         Ok(())
@@ -151,41 +124,4 @@ fn encoding(context: &Context, classes: &[String], sets: &[Sets]) {
         all.extend(rows);
     }
     print("All", &all);
-}
-
-/// Each draw has as many shapes of each class as are held out.
-fn pooled(sets: &[Sets]) -> Result<()> {
-    let held_out: Vec<&Specimen> = sets.iter().flat_map(|sets| &sets.held_out).map(|real| &real.shape).collect();
-    let to_held_out = |shape: &Specimen| {
-        held_out.iter().map(|other| CloudDistances::between(shape, other).chamfer).collect::<Vec<f32>>()
-    };
-    heading(&["Against the held-out meshes", "MMD-CD x 1,000", "COV"]);
-    for (name, is_real) in [("Generated props", false), ("Training meshes", true)] {
-        let mut pools = Vec::new();
-        for (stream, sets) in (0..).zip(sets) {
-            let mut pool: Vec<&Specimen> = if is_real {
-                sets.training.iter().map(|real| &real.shape).collect()
-            } else {
-                sets.generated.iter().collect()
-            };
-            Random::new(1, stream).shuffle(&mut pool);
-            pool.truncate(sets.generated.len());
-            pools.push(pool.into_par_iter().map(to_held_out).collect::<Vec<_>>());
-        }
-        let (mut random, mut scores) = (Random::new(2, 0), Vec::new());
-        for _ in 0..DRAWS {
-            pools.iter_mut().for_each(|pool| random.shuffle(pool));
-            let drawn: Option<Vec<_>> =
-                pools.iter().zip(sets).map(|(pool, sets)| pool.get(..sets.held_out.len())).collect();
-            let drawn = drawn.context("a class has more held-out meshes than --seeds")?.concat();
-            let (mmd, coverage) = propsmith_eval::mmd_and_coverage(&drawn);
-            scores.push([1000.0 * mmd, coverage]);
-        }
-        let [mmd, coverage] = [0, 1].map(|column| {
-            let middle = mean(scores.iter().map(|score| score[column]));
-            format!("{middle:.3} ± {:.3}", mean(scores.iter().map(|score| (score[column] - middle).powi(2))).sqrt())
-        });
-        println!("| {name} | {mmd} | {coverage} |");
-    }
-    Ok(())
 }

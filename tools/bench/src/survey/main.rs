@@ -1,9 +1,11 @@
 //! Prints the measured tables of the manual.
 
+mod compare;
 mod control;
 mod corpus;
 mod imports;
 mod jobs;
+mod lowpoly;
 mod seeds;
 
 use anyhow::Result;
@@ -36,12 +38,16 @@ enum Survey {
     Imports(imports::Imports),
     /// Times cancelling and pumping, and soaks the queue
     Jobs(jobs::Jobs),
+    /// Measures the low-poly pack
+    #[command(subcommand)]
+    Lowpoly(lowpoly::Lowpoly),
 }
 
 fn main() -> Result<()> {
     let Arguments { survey, pack, mut classes } = Arguments::parse();
     let pack = match pack {
         Some(path) => Pack::from_bytes(&std::fs::read(path)?)?,
+        None if matches!(survey, Survey::Lowpoly(_)) => Pack::builtin_lowpoly()?,
         None => Pack::builtin()?,
     };
     if classes.is_empty() {
@@ -53,6 +59,7 @@ fn main() -> Result<()> {
         Survey::Corpus(corpus) => corpus.run(&context, &classes),
         Survey::Control(control) => control.run(&context, &classes),
         Survey::Imports(imports) => imports.run(&context),
+        Survey::Lowpoly(lowpoly) => lowpoly.run(&context, &classes),
         Survey::Jobs(jobs) => jobs.run(context, &classes),
     }
 }
