@@ -41,6 +41,10 @@ def _init(options: argparse.Namespace) -> None:
     if missing := [name for name in names if name not in known]:
         raise ValueError(f"the dataset has no class {missing[0]}; it has {', '.join(known)}")
     classes = [known[name] for name in names]
+    if catalogue.is_lowpoly:
+        classes = [
+            {**entry, "fitted_share": polygen_stages.fitted_share(catalogue, entry["name"])} for entry in classes
+        ]
     if start:
         pack = start.with_classes(classes)
     elif catalogue.is_lowpoly:
@@ -82,6 +86,10 @@ def _export(options: argparse.Namespace) -> None:
             if setting not in pack.header["networks"][name]:
                 raise ValueError(f"a {pack.header['generator']} pack has no {setting}")
             pack.header["networks"][name][setting] = value
+    for name, share in options.fitted_share:
+        if name not in pack.class_names or not 0 <= float(share) <= 1:
+            raise ValueError(f"--fitted-share takes one of {', '.join(pack.class_names)}, and a share from 0 to 1")
+        pack.header["classes"][pack.class_names.index(name)]["fitted_share"] = float(share)
     pack.save(options.output)
 
 
@@ -107,6 +115,14 @@ def _parser() -> argparse.ArgumentParser:
     export.set_defaults(action=_export)
     export.add_argument("--output", "-o", type=Path, required=True)
     export.add_argument("--credits", type=Path, help="a text file of credits to store in the pack")
+    export.add_argument(
+        "--fitted-share",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("CLASS", "SHARE"),
+        help="the share of a class's low-poly props in the style fitted to art",
+    )
     for setting, meaning in SAMPLING_SETTINGS.items():
         export.add_argument(f"--{setting}", type=float, nargs=2, metavar=("FIRST", "SECOND"), help=meaning)
 

@@ -51,7 +51,9 @@ class Architecture:
                 {"type": "point_upsampling", "inputs": anchor_width, "width": 16, "factor": 6, "reach": 0.05}
             ],
             # A token holds eight control points: their order means something, and fewer tokens train far faster.
-            "position_denoiser": self._denoiser(3, 8, 2.0, attention_blocks(denoiser_depth, width, 0.0, self.condition)),
+            "position_denoiser": self._denoiser(
+                3, 8, 2.0, attention_blocks(denoiser_depth, width, 0.0, self.condition)
+            ),
             "feature_denoiser": self._denoiser(
                 self.channels, 1, 1.0, [_position(width), *attention_blocks(denoiser_depth, width, 8.0, self.condition)]
             ),

@@ -155,9 +155,7 @@ class Attention(nn.Module):
         self.merge = scaled(nn.Linear(width, width), 0.3)
         self.expand = nn.Linear(width, hidden)
         self.reduce = scaled(nn.Linear(hidden, width), 0.3)
-        self.modulations = nn.ModuleList(
-            scaled(nn.Linear(condition, 2 * width), 0) for _ in range(2 * bool(condition))
-        )
+        self.modulations = nn.ModuleList(scaled(nn.Linear(condition, 2 * width), 0) for _ in range(2 * bool(condition)))
 
     def _normalised(self, features: Tensor, context: Context, index: int) -> Tensor:
         if not self.modulations:

@@ -59,7 +59,9 @@ def denoiser_task(pack: SlidePack, dataset: Dataset, stage: str, batch_size: int
 
 
 @torch.no_grad()
-def _examples(pack: SlidePack, dataset: Dataset, stage: str, name: str, halves: int, count: int) -> tuple[Tensor, Tensor]:
+def _examples(
+    pack: SlidePack, dataset: Dataset, stage: str, name: str, halves: int, count: int
+) -> tuple[Tensor, Tensor]:
     """The values to denoise and their control points, with the halves of one prop joined."""
     networks, encoder = pack.header["networks"], pack.autoencoder.to(device())
     draws = draw(dataset.generator_weights(name), count, np.random.default_rng())

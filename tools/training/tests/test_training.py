@@ -11,7 +11,9 @@ from safetensors.torch import load_file
 from propsmith_training import dragging, fixtures, native, optimiser
 from propsmith_training.__main__ import main
 from propsmith_training.data import Dataset
-from propsmith_training.pack import SlidePack
+from propsmith_training.pack import PolygenPack, SlidePack
+from propsmith_training.polygen import fixtures as polygen_fixtures
+from propsmith_training.polygen.stages import Meshes
 from propsmith_training.run import Run
 
 ROOT = Path(__file__).parents[3]
@@ -42,6 +44,36 @@ def dataset(tmp_path_factory):
 def test_the_committed_fixtures_are_what_pytorch_computes():
     expected = load_file(TINY.with_name("expected.safetensors"))
     torch.testing.assert_close(fixtures.outputs(SlidePack.load(TINY)), expected, atol=1e-3, rtol=1e-3)
+
+
+def test_the_committed_polygen_fixtures_are_what_pytorch_computes():
+    expected = load_file(TINY.with_name("expected-polygen.safetensors"))
+    found = polygen_fixtures.outputs(PolygenPack.load(TINY.with_name("tiny-polygen.safetensors")), expected)
+    torch.testing.assert_close(found, {name: expected[name] for name in found}, atol=1e-3, rtol=1e-3)
+
+
+def test_a_polygen_pack_trains_on_its_own_kind_of_dataset_and_the_runtime_loads_it(dataset, tmp_path):
+    meshes, lowpoly, run, output = (tmp_path / name for name in ("meshes", "lowpoly", "run", "mine.safetensors"))
+    (meshes / "table").mkdir(parents=True)
+    for height in range(1, 7):
+        (meshes / "table" / f"{height}.obj").write_text(TETRAHEDRON.format(height))
+    propsmith("dataset", meshes, "--lowpoly", "--procedural", 8, "-o", lowpoly)
+    start = TINY.with_name("tiny-polygen.safetensors")
+    with pytest.raises(SystemExit, match="needs a dataset built with --lowpoly"):
+        trainer("init", run, "--dataset", dataset, "--pack", start)
+    trainer("init", run, "--dataset", lowpoly, "--pack", start)
+    for stage in ("vertices", "faces"):
+        trainer("train", run, "--dataset", lowpoly, "--stage", stage, "--minutes", 0.1, "--batch", 400)
+    trainer("export", run, "-o", output, "--nucleus", 0.5, 0.6, "--fitted-share", "table", 0.25)
+
+    assert propsmith("classes", "--pack", output) == "table\n"
+    trained = PolygenPack.load(output)
+    before, after = PolygenPack.load(start).tensors(), trained.tensors()
+    assert [name for name in before if torch.equal(before[name], after[name])] == []
+    data = Meshes(lowpoly, trained)
+    held_out = data.columns["split"] == "validation"
+    assert held_out.any()
+    assert not (data.weights(regular=True) + data.weights(regular=False))[held_out].any()
 
 
 def test_a_pack_is_fine_tuned_to_new_classes_and_the_runtime_loads_it(dataset, tmp_path):

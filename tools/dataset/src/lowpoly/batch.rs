@@ -14,6 +14,8 @@ use serde::Deserialize;
 
 /// The share of regular examples whose vertices do not say which part they belong to.
 const LOOSE_SHARE: f32 = 0.15;
+/// The share of the face model's regular examples whose vertices are a little off.
+const ROUGH_SHARE: f32 = 0.3;
 const PHOTO_SIDE: usize = 100;
 /// Lengths are rounded up to this, because PyTorch compiles its matrix products anew for each size.
 const PADDING: usize = 16;
@@ -71,14 +73,17 @@ impl Collection {
         let random = &mut Random::new(order.seed.unwrap_or(0), 0);
         let script = |&shape: &usize| {
             let (style, mesh) = &self.meshes[shape];
-            let is_augmented = order.seed.is_some();
+            let (is_augmented, is_guided) =
+                (order.seed.is_some(), order.condition.is_some_and(|kind| kind != Condition::None));
             let example = if is_augmented {
-                Example::augmented(*style, mesh, random)
+                Example::augmented(*style, mesh, is_guided, random)
             } else {
                 Example::plain(*style, mesh.clone())
             };
             let is_loose = is_augmented && style.is_regular() && random.chance(LOOSE_SHARE);
-            Script::new(shape, example, order, is_loose)
+            let is_rough =
+                is_augmented && style.is_regular() && order.condition.is_none() && random.chance(ROUGH_SHARE);
+            Script::new(shape, if is_rough { example.roughened(random) } else { example }, order, is_loose)
         };
         let (mut scripts, mut batches): (Vec<Script>, _) =
             (order.shapes.iter().filter_map(script).collect(), Vec::new());

@@ -20,8 +20,6 @@ const FILE_NAME: &str = "polygons.postcard";
 const FRAGMENTS: (usize, usize) = (3, 150);
 /// A regular mesh with more vertex tokens than this is not low-poly.
 const MOST_REGULAR: usize = 128;
-/// The folder whose meshes are of no one class.
-const UNSORTED: &str = "other";
 
 /// What the trainer needs to choose a mesh, and to batch it with others of its length.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -118,11 +116,9 @@ fn forms(job: &Job) -> Result<Vec<(Entry, (Style, PolygonMesh))>> {
     if forms.is_empty() {
         forms.extend(fragments(&raw, hash(&job.name)).filter_map(|mesh| describe(Style::Fragment, mesh, false)));
     }
-    if job.class != UNSORTED {
-        let organic = FAMILIES.iter().any(|family| family.class == job.class && !family.symmetric);
-        let coloured = !source.surface().colours.is_empty();
-        forms.extend(fitted_form(source.surface(), organic)?.and_then(|mesh| describe(Style::Fitted, mesh, coloured)));
-    }
+    let organic = FAMILIES.iter().any(|family| family.class == job.class && !family.symmetric);
+    let coloured = !source.surface().colours.is_empty();
+    forms.extend(fitted_form(source.surface(), organic)?.and_then(|mesh| describe(Style::Fitted, mesh, coloured)));
     Ok(forms)
 }
 

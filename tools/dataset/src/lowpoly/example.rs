@@ -23,7 +23,7 @@ impl Example {
         Self { style, ordered: LatticeMesh::new(&polygons, Lattice::around(polygons.bounds())), polygons, given: 0 }
     }
 
-    pub fn augmented(mut style: Style, source: &PolygonMesh, random: &mut Random) -> Self {
+    pub fn augmented(mut style: Style, source: &PolygonMesh, is_guided: bool, random: &mut Random) -> Self {
         let (bounds, mut mesh) = (source.bounds(), source.clone());
         mesh = mesh.moved(false, |point| (point - bounds.centre()) * 2.0 / bounds.size().max_element());
         if random.chance(0.5) {
@@ -37,6 +37,8 @@ impl Example {
                 (mesh.moved(mirrors, |point| Vec3::from(order.map(|axis| point[axis])) * signs), Style::Fragment);
         }
         let strength = match style {
+            // Proportions that it cannot remember make the model read them from the guide.
+            _ if is_guided => random.range(1.0, 4.0),
             Style::Procedural => 0.7,
             Style::Fitted => 1.2,
             Style::Raw | Style::Fragment => random.range(0.5, 2.0),
@@ -56,6 +58,27 @@ impl Example {
         }
         let example = Self::plain(style, mesh);
         if style.is_regular() && random.chance(COMPLETED_SHARE) { example.partly_given(random) } else { example }
+    }
+
+    /// Moves vertices a little, as the vertex model's mistakes do. Those of a hull may leave it concave.
+    pub fn roughened(self, random: &mut Random) -> Self {
+        let (seed, middle) = (random.below(1 << 30) as u64, self.polygons.bounds().centre().x);
+        let roughen = |part: PolygonMesh| {
+            let (bounds, is_hull) = (part.bounds(), part.faces.iter().all(|face| face.len() == 3));
+            part.moved(false, |point| {
+                // Mirror images move alike.
+                let key = point.with_x((point.x - middle).abs()).dot(Vec3::new(17.0, 301.0, 4099.0));
+                let mut own = Random::new(seed, key.abs() as u32);
+                let slip =
+                    if own.chance(0.15) { own.range(-0.02, 0.02).min(0.2 * bounds.size().min_element()) } else { 0.0 };
+                if is_hull {
+                    point.lerp(bounds.centre(), own.range(0.0, 0.55).powi(2))
+                } else {
+                    point + own.pick(&[Vec3::Y, Vec3::Z]) * slip
+                }
+            })
+        };
+        Self::plain(self.style, self.polygons.parts().into_iter().map(roughen).collect())
     }
 
     /// Moves some parts to the front: the low ones, the high ones, or any.

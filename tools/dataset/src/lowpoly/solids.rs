@@ -46,16 +46,7 @@ pub fn assembled(mut solids: Vec<PolygonMesh>) -> PolygonMesh {
             solids.remove(gone).colours[0],
         );
     }
-    let mut mesh = PolygonMesh::default();
-    for solid in solids {
-        let volume: f32 = (0..solid.faces.len())
-            .map(|face| {
-                solid.area_normal(face).dot(solid.positions[solid.faces[face][0] as usize] - solid.positions[0])
-            })
-            .sum();
-        mesh.append(&solid.moved(volume < 0.0, |position| position));
-    }
-    mesh
+    solids.into_iter().map(PolygonMesh::facing_outwards).collect()
 }
 
 /// The points of a path that keep it within `tolerance` (Douglas and Peucker 1973).

@@ -43,7 +43,6 @@ class PolygenArchitecture:
                 "blocks": _causal_blocks(decoder_depth, self.face_width, 3 * self.face_width),
                 **sampling,
             },
-            "fitted_share": 0.5,
         }
 
 

@@ -32,17 +32,20 @@ class FeedForward(nn.Module):
 class Block(FeedForward):
     """Causal attention with rotary positions, whose softmax also spans the tokens of a condition."""
 
-    def __init__(self, width: int, heads: int, hidden: int, context_width: int) -> None:
+    def __init__(self, width: int, heads: int, hidden: int, context_width: int, classes: int) -> None:
         super().__init__(width, hidden)
         self.heads = heads
+        # Row 0 stands for no class.
+        self.classes = nn.Parameter(0.2 * torch.randn(classes + 1, width))
         self.qkv = nn.Linear(width, 3 * heads * HEAD_WIDTH)
         self.merge = scaled(nn.Linear(heads * HEAD_WIDTH, width), 0.3)
         self.context = nn.Linear(context_width, 2 * heads * HEAD_WIDTH) if context_width else None
 
     def _by_head(self, projected: Tensor) -> Tensor:
-        return projected.unflatten(2, (-1, self.heads, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
+        return projected.reshape(*projected.shape[:2], -1, self.heads, HEAD_WIDTH).permute(2, 0, 3, 1, 4)
 
-    def forward(self, features: Tensor, context: Tensor | None, turns: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, features: Tensor, labels: Tensor, context: Tensor | None, turns: Tensor, mask: Tensor) -> Tensor:
+        features = features + self.classes[labels][:, None]
         projected = self._by_head(self.qkv(normalise(features)))
         pairs = torch.view_as_complex(projected[:2].float().unflatten(-1, (-1, 2)))
         query, key = torch.view_as_real(pairs * turns).flatten(-2).to(projected.dtype)
@@ -56,23 +59,23 @@ class Block(FeedForward):
 
 
 class Decoder(nn.Module):
-    """An input layer, embeddings of the class and the style, and causal blocks."""
+    """An input layer, an embedding of the style, and causal blocks that are each told the class."""
 
     def __init__(self, spec: Spec, inputs: int, classes: int) -> None:
         super().__init__()
         width, context_width = spec["width"], spec.get("context_width", 0)
         self.input = scaled(nn.Linear(inputs, width), 2.0)
-        # Row 0 stands for no class.
-        self.classes = nn.Parameter(0.2 * torch.randn(classes + 1, width))
         self.styles = nn.Parameter(0.2 * torch.randn(len(STYLES), width))
-        self.blocks = nn.ModuleList(Block(width, **block, context_width=context_width) for block in spec["blocks"])
+        self.blocks = nn.ModuleList(
+            Block(width, **block, context_width=context_width, classes=classes) for block in spec["blocks"]
+        )
 
     def decode(self, inputs: Tensor, batch: dict[str, Tensor], context: Tensor | None = None) -> Tensor:
-        features: Tensor = self.input(inputs) + (self.classes[batch["labels"]] + self.styles[batch["styles"]])[:, None]
+        features: Tensor = self.input(inputs) + self.styles[batch["styles"]][:, None]
         steps, given = inputs.shape[1], 0 if context is None else context.shape[1]
         pairs = torch.arange(HEAD_WIDTH // 2, device=inputs.device)
         angles = torch.arange(steps, device=inputs.device)[:, None] * 0.5**pairs * (pairs < ROTARY_PAIRS)
         mask = torch.full((steps, given + steps), IMPOSSIBLE, device=inputs.device).triu(given + 1)
         for block in self.blocks:
-            features = block(features, context, torch.polar(torch.ones_like(angles), angles), mask)
+            features = block(features, batch["labels"], context, torch.polar(torch.ones_like(angles), angles), mask)
         return features

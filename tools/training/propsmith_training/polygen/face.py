@@ -21,7 +21,7 @@ class FaceModel(Decoder):
         self.points = scaled(nn.Linear(POINT_FEATURES, width), 2.0)
         self.encoder = Network(spec["encoder"])
         self.keys = nn.Linear(width, FACE_KEY)
-        self.output = scaled(nn.Linear(width, 2 * POINTER + 2 + PALETTE), 0.3)
+        self.output = scaled(nn.Linear(width, 2 * POINTER + 3 + PALETTE), 0.3)
 
     def scores(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         """The network's scores at every step, and the key of each vertex."""
@@ -33,14 +33,23 @@ class FaceModel(Decoder):
         """The bits of each choice, under the validity masks, and of each colour."""
         scores, keys = self.scores(batch)
         target, is_scored, colour, neighbour = batch["numbers"][..., FOCUS:].unbind(-1)
-        pointers, nothing, bonus, colours = scores.split([2 * POINTER, 1, 1, PALETTE], -1)
+        pointers, nothing, bonuses, colours = scores.split([2 * POINTER, 1, 2, PALETTE], -1)
         queries, hint_weights, bias = pointers.unflatten(-1, (2, -1)).split([FACE_KEY, HINTS, 1], -1)
         matches = ((queries * FACE_KEY**-0.5).flatten(1, 2) @ keys.mT).unflatten(1, (-1, 2))
         logits = matches.float() + _hinted(hint_weights, batch["hints"]) + bias
         logits = torch.cat([logits.mT.flatten(2), nothing], -1).masked_fill(~batch["valid"], IMPOSSIBLE)
         choice = functional.cross_entropy(logits.flatten(0, 1), target.flatten(), reduction="none").view_as(target)
         painted = colour > 0
-        same = functional.one_hot(neighbour[painted], PALETTE + 1)[:, 1:] * bonus[painted]
+        steps = torch.arange(colour.shape[1], device=colour.device).expand_as(colour)
+        first_uses = colour.new_full((len(colour), PALETTE + 1), colour.shape[1]).scatter_reduce(
+            1, colour, steps, "amin"
+        )
+        mesh, step = painted.nonzero(as_tuple=True)
+        is_neighbour, is_used = (
+            functional.one_hot(neighbour[painted], PALETTE + 1)[:, 1:],
+            first_uses[mesh, 1:] < step[:, None],
+        )
+        same = is_neighbour * bonuses[painted][:, :1] + is_used * bonuses[painted][:, 1:]
         paint = functional.cross_entropy(colours[painted].float() + same, colour[painted] - 1, reduction="none")
         return torch.stack([choice * is_scored, torch.zeros_like(choice).masked_scatter(painted, paint)], -1) * BITS
 
@@ -50,4 +59,6 @@ def _hinted(weights: Tensor, hints: Tensor) -> Tensor:
     bits = torch.arange(16, device=weights.device) >> torch.arange(4, device=weights.device)[:, None] & 1
     tables = weights.unflatten(-1, (-1, 4)) @ bits.to(weights)
     nibbles = [(hints >> shift & 15).long()[:, :, None].expand(-1, -1, 2, -1) for shift in range(0, HINTS, 4)]
-    return torch.stack([table.float().gather(-1, at) for table, at in zip(tables.unbind(3), nibbles, strict=True)]).sum(0)
+    return torch.stack([table.float().gather(-1, at) for table, at in zip(tables.unbind(3), nibbles, strict=True)]).sum(
+        0
+    )

@@ -11,23 +11,41 @@ from ..data import Catalogue, uniform
 from ..loop import Task, device
 from ..native import Polygons
 from ..pack import PolygenPack
-from .architecture import STYLES
+from .architecture import CONTEXT_INPUTS, STYLES
 
 Batch = dict[str, Tensor]
 # The share of a class's regular examples that are fitted to art, where it has any.
 FITTED_SHARE = 0.45
 # Beside a procedural family, no one design takes more of its class than this.
-MOST_FOR_ONE = 0.015
+MOST_FOR_ONE = 0.02
+# The share of regular examples that are of other classes, without and with a guide. They teach any shape.
+STRANGER_SHARES = (0.1, 0.35)
+# A fitted mesh with more vertices is drawn less often, since each one is a chance to go wrong.
+SHORT = 48
 # A step holds one group of each kind: whether it is regular, its condition, and its share of the step's tokens.
 GROUPS: dict[str, list[tuple[bool, str | None, float]]] = {
-    "vertices": [(False, "none", 0.2), (False, "none", 0.2), (True, "none", 0.3), (True, "voxels", 0.15), (True, "picture", 0.15)],
-    "faces": [(False, None, 0.3), (False, None, 0.3), (True, None, 0.2), (True, None, 0.2)],
+    "vertices": [
+        (False, "none", 0.16),
+        (True, "none", 0.28),
+        (True, "none", 0.28),
+        (True, "voxels", 0.15),
+        (True, "picture", 0.13),
+    ],
+    "faces": [(False, None, 0.3), (True, None, 0.25), (True, None, 0.25), (True, None, 0.2)],
 }
 # The share of examples whose class is hidden. It is larger where a picture or voxels show the class anyway.
 CLASS_DROPOUT = {None: 0.1, "none": 0.1, "voxels": 0.5, "picture": 0.5}
 # So many examples are drawn at once, and batched with those of their own length.
 POOL = 600
-LOSS_WEIGHTS = {"raw": 0.1, "regular": 0.15, "colour": 0.05}
+LOSS_WEIGHTS = {"raw": 0.04, "regular": 0.2, "colour": 0.05}
+
+
+def fitted_share(catalogue: Catalogue, name: str) -> float:
+    """The share of a class's regular examples that are fitted to art."""
+    own = catalogue.columns["style"][(catalogue.columns["class"] == name) & (catalogue.columns["split"] == "train")]
+    if not np.isin(own, ["fitted", "procedural"]).any():
+        raise ValueError(f"no mesh of class {name} has a regular form; leave it out with --classes")
+    return min(FITTED_SHARE, MOST_FOR_ONE * int((own == "fitted").sum())) if "procedural" in own else 1.0
 
 
 class Meshes(Catalogue):
@@ -39,19 +57,21 @@ class Meshes(Catalogue):
         labels = {name: label for label, name in enumerate(pack.class_names, 1)}
         self.labels = np.array([labels.get(name, 0) for name in self.columns["class"]])
 
-    def weights(self, regular: bool) -> np.ndarray:
+    def weights(self, regular: bool, guided: bool = False) -> np.ndarray:
         """How likely each mesh is to be drawn."""
         usable, style = self.columns["split"] == "train", self.columns["style"]
         if not regular:
             return uniform(usable * ((style == "raw") + 0.4 * (style == "fragment")))
         # Unpainted meshes would teach grey props.
         fitted = (style == "fitted") * np.where(self.columns["coloured"], 1.0, 0.3)
+        fitted *= np.minimum(SHORT / self.columns["vertex_steps"], 1) ** 2
         weights = np.zeros(len(usable))
-        for label in range(1, len(self.pack.class_names) + 1):
+        for label, name in enumerate(self.pack.class_names, 1):
             own = usable & (self.labels == label)
-            share = min(FITTED_SHARE, (own * fitted).sum() * MOST_FOR_ONE + 1e-6)
+            share = fitted_share(self, name)
             weights += uniform(share * uniform(own * fitted) + (1 - share) * uniform(own & (style == "procedural")))
-        return uniform(weights)
+        strangers = STRANGER_SHARES[guided]
+        return uniform((1 - strangers) * uniform(weights) + strangers * uniform(usable * (self.labels == 0) * fitted))
 
     def groups(self, shapes: np.ndarray, condition: str | None, tokens: int, seed: int | None) -> list[Batch]:
         """The arrays of some meshes, which a seed augments, in groups of at most so many tokens."""
@@ -66,11 +86,13 @@ class Meshes(Catalogue):
 
     def stream(self, regular: bool, condition: str | None, tokens: int) -> Iterator[Batch]:
         """Endless augmented groups."""
-        weights, random = self.weights(regular), np.random.default_rng()
+        weights, random = self.weights(regular, condition in CONTEXT_INPUTS), np.random.default_rng()
         # A small dataset may lack one form, and the other then takes its place.
         weights = weights if weights.any() else self.weights(not regular)
         while True:
-            groups = self.groups(random.choice(len(weights), POOL, p=weights), condition, tokens, int(random.integers(2**63)))
+            groups = self.groups(
+                random.choice(len(weights), POOL, p=weights), condition, tokens, int(random.integers(2**63))
+            )
             yield from (groups[index] for index in random.permutation(len(groups)))
 
 
@@ -95,7 +117,9 @@ class BitsPerVertex(nn.Module):
 def task(pack: PolygenPack, folder: Path, stage: str, tokens: int, rate: float) -> Task:
     """Next-token prediction, with `tokens` steps of the model in each batch."""
     meshes, loss = Meshes(folder, pack), BitsPerVertex(pack.stage(stage))
-    streams = [meshes.stream(regular, condition, max(1, int(share * tokens))) for regular, condition, share in GROUPS[stage]]
+    streams = [
+        meshes.stream(regular, condition, max(1, int(share * tokens))) for regular, condition, share in GROUPS[stage]
+    ]
     condition = GROUPS[stage][0][1]
     held_out = np.flatnonzero((meshes.columns["split"] == "validation") & (meshes.columns["style"] != "fragment"))
     groups = meshes.groups(held_out, condition, tokens // 4, None)
@@ -105,4 +129,6 @@ def task(pack: PolygenPack, folder: Path, stage: str, tokens: int, rate: float) 
         terms = loss(*({name: array.to(device()) for name, array in group.items()} for group in groups))
         return f"; validation raw {terms[0]:.3f} fitted {terms[1]:.3f}" if groups else ""
 
-    return Task(stage, loss.model, loss, LOSS_WEIGHTS, lambda: [next(stream) for stream in streams], tokens, rate, validate)
+    return Task(
+        stage, loss.model, loss, LOSS_WEIGHTS, lambda: [next(stream) for stream in streams], tokens, rate, validate
+    )

@@ -39,7 +39,9 @@ class _Axis(FeedForward):
         self.smooth = nn.Parameter(torch.zeros(2, 2 * SMOOTH_WAVES, width))
 
     def score_weights(self) -> Tensor:
-        steps = torch.arange(256, device=self.smooth.device)[:, None] * torch.arange(1, SMOOTH_WAVES + 1).to(self.smooth)
+        steps = torch.arange(256, device=self.smooth.device)[:, None] * torch.arange(1, SMOOTH_WAVES + 1).to(
+            self.smooth
+        )
         angles = torch.stack([steps / 512, steps / 256]) * math.tau
         smooth = (torch.cat([angles.sin(), angles.cos()], -1) * 0.25 @ self.smooth).flatten(0, 1)
         return self.scores.weight + functional.pad(smooth, (0, 0, 0, COPIES * VERTEX_KEY))
@@ -72,7 +74,9 @@ class VertexModel(Decoder):
         for place, axis in enumerate(self.axes, 1):
             assert isinstance(axis, _Axis)
             features = axis.feed_forward(features + axis.input(described[:, :, place]))
-            outputs.append((functional.linear(normalise(features), axis.score_weights(), axis.scores.bias), axis.keys(trunk)))
+            outputs.append(
+                (functional.linear(normalise(features), axis.score_weights(), axis.scores.bias), axis.keys(trunk))
+            )
         return outputs
 
     def forward(self, batch: dict[str, Tensor]) -> Tensor:
@@ -81,7 +85,9 @@ class VertexModel(Decoder):
         tokens = batch["tokens"]
         kinds = kinds.float().masked_fill(~batch["kinds"], IMPOSSIBLE)
         nats = [functional.cross_entropy(kinds.mT, tokens[..., 0], reduction="none")]
-        nats += [_coordinate_nats(*output, tokens, batch["lowest"], place) for place, output in enumerate(coordinates, 1)]
+        nats += [
+            _coordinate_nats(*output, tokens, batch["lowest"], place) for place, output in enumerate(coordinates, 1)
+        ]
         return torch.stack(nats, -1) * batch["scored"] * BITS
 
 
@@ -100,4 +106,4 @@ def _coordinate_nats(scores: Tensor, keys: Tensor, tokens: Tensor, lowest: Tenso
     powers = [(logits - peak).clamp(min=-30.0).exp() for logits in (own, copies.flatten(2))]
     weights = powers[0].scatter_add(-1, copied[:, None].expand_as(powers[1]), powers[1])
     is_valid = (values >= lowest[..., place, None]) & (values <= LAST)
-    return (weights * is_valid).sum(-1).log() - weights.gather(-1, target)[..., 0].log()
+    return torch.log((weights * is_valid).sum(-1) / weights.gather(-1, target)[..., 0])
