@@ -116,16 +116,15 @@ impl Context {
         self
     }
 
-    /// Makes low-poly props from this pack instead of the built-in one. It is too late for that once one has been asked for.
+    /// Makes low-poly props from this pack instead of the built-in one. Call it before the first of them.
     #[cfg(feature = "lowpoly")]
-    pub fn with_lowpoly_pack(self, pack: Pack) -> Result<Self> {
+    pub fn use_lowpoly_pack(&self, pack: Pack) -> Result<()> {
         pack.expect_lowpoly(true)?;
         let too_late = |_| Error::InvalidOption("the context has a low-poly pack already".into());
-        self.scheduler.engine.lowpoly_pack.set(Ok(pack)).map_err(too_late)?;
-        Ok(self)
+        self.scheduler.engine.lowpoly_pack.set(Ok(pack)).map_err(too_late)
     }
 
-    /// The pack that it makes low-poly props from. The first call, or low-poly request, loads the built-in one.
+    /// The pack that it makes low-poly props from. This loads the built-in one, if no job has yet.
     #[cfg(feature = "lowpoly")]
     pub fn lowpoly_pack(&self) -> Result<&Pack> {
         self.scheduler.engine.lowpoly_pack()
@@ -143,7 +142,7 @@ impl Context {
 
     /// Says whether a request suits the pack and has its options in range, without making anything.
     pub fn check(&self, request: &Request) -> Result<()> {
-        request.check(self.scheduler.engine.pack_for(request)?)
+        request.check(&self.scheduler.engine)
     }
 
     /// Makes one prop, and blocks until it is done.

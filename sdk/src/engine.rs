@@ -53,6 +53,8 @@ pub struct Engine {
     pub pack: Pack,
     #[cfg(feature = "lowpoly")]
     pub lowpoly_pack: OnceLock<Result<Pack>>,
+    #[cfg(feature = "builtin-polygen")]
+    builtin_classes: OnceLock<Result<Vec<crate::Class>>>,
     pub isa: Isa,
     pub cache: OnceLock<Cache>,
     programs: Shelf<Arc<Program>>,
@@ -66,6 +68,8 @@ impl Engine {
         Self {
             #[cfg(feature = "lowpoly")]
             lowpoly_pack: if pack.is_lowpoly() { Ok(pack.clone()).into() } else { OnceLock::new() },
+            #[cfg(feature = "builtin-polygen")]
+            builtin_classes: OnceLock::new(),
             pack,
             isa,
             cache: OnceLock::new(),
@@ -87,6 +91,17 @@ impl Engine {
             .get()
             .ok_or(Error::InvalidOption("this build has no low-poly pack of its own; load one".into()))?;
         pack.as_ref().map_err(Error::clone)
+    }
+
+    /// Its classes. Whoever submits a job must not have to wait for the weights.
+    #[cfg(feature = "lowpoly")]
+    pub fn lowpoly_classes(&self) -> Result<&[crate::Class]> {
+        #[cfg(feature = "builtin-polygen")]
+        if self.lowpoly_pack.get().is_none() {
+            let classes = self.builtin_classes.get_or_init(|| Pack::classes_in(propsmith_pack_polygen::PACK));
+            return classes.as_deref().map_err(Error::clone);
+        }
+        self.lowpoly_pack().map(Pack::classes)
     }
 
     /// The pack that makes a request.

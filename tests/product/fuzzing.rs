@@ -21,7 +21,11 @@ const TOKENS: [&str; 14] = [
     "\0\0\0\u{7f}",
 ];
 
-fn damaged(file: &[u8], random: &mut Random) -> Vec<u8> {
+pub fn rounds() -> usize {
+    std::env::var("PROPSMITH_FUZZ").map_or(1500, |rounds| rounds.parse().unwrap())
+}
+
+pub fn damaged(file: &[u8], random: &mut Random) -> Vec<u8> {
     let mut bytes = file.to_vec();
     for _ in 0..=random.below(3) {
         // Headers decide the most, so they get half of the damage.
@@ -44,7 +48,7 @@ fn damaged(file: &[u8], random: &mut Random) -> Vec<u8> {
 
 #[test]
 fn no_damaged_file_makes_a_parser_panic() {
-    let rounds = std::env::var("PROPSMITH_FUZZ").map_or(1500, |rounds| rounds.parse().unwrap());
+    let rounds = rounds();
     let context = Context::new().unwrap();
     let prop = generate(&context, Request::new("rock").triangles(120));
     let export = |export: Export| prop.export(export).unwrap();

@@ -9,6 +9,7 @@ mod fuzzing;
 mod gpu;
 mod import;
 mod jobs;
+mod lowpoly;
 mod prop_files;
 mod props;
 

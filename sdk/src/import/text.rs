@@ -10,9 +10,15 @@ pub fn lines(bytes: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
     lines.map(|(number, line)| (number, uncommented(line).trim_ascii())).filter(|(_, line)| !line.is_empty())
 }
 
-/// A name may hold a `#`, so only one that starts a word begins a comment.
+/// A name may hold a `#`, so only one that starts a word begins a comment. A spreadsheet's error is none.
 fn uncommented(line: &[u8]) -> &[u8] {
-    let starts = |at: &usize| line[*at] == b'#' && (*at == 0 || line[at - 1].is_ascii_whitespace());
+    let is_error = |rest: &[u8]| {
+        ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"]
+            .iter()
+            .any(|error| rest.starts_with(error.as_bytes()))
+    };
+    let starts =
+        |at: &usize| line[*at] == b'#' && !is_error(&line[*at..]) && (*at == 0 || line[at - 1].is_ascii_whitespace());
     if line.contains(&b'#') { &line[..(0..line.len()).find(starts).unwrap_or(line.len())] } else { line }
 }
 

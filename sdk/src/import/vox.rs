@@ -12,6 +12,9 @@ const MOST_VISITS: usize = 100_000;
 /// The bytes that are left. Each read is `None` past their end.
 struct Reader<'a>(&'a [u8]);
 
+/// A visible model, with the turn and the shift that take its cubes' middles to the scene's frame.
+type Instance<'a> = (&'a [[u8; 4]], Mat3, Vec3);
+
 enum Node<'a> {
     Transform { child: u32, layer: u32, hidden: bool, turn: Mat3, shift: Vec3 },
     Group(&'a [[u8; 4]]),
@@ -89,8 +92,7 @@ impl<'a> File<'a> {
         Some(file)
     }
 
-    /// Each visible model, with what takes its cubes' middles to the scene's frame.
-    fn instances(&self) -> Option<Vec<(&'a [[u8; 4]], Mat3, Vec3)>> {
+    fn instances(&self) -> Option<Vec<Instance<'a>>> {
         // Without a scene, further models are frames of an animation.
         if self.nodes.is_empty() {
             return Some(self.models.iter().take(1).map(|&model| (model, Mat3::IDENTITY, Vec3::ZERO)).collect());

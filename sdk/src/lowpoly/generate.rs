@@ -22,6 +22,8 @@ use std::collections::HashMap;
 const MOST_FAILURES: u32 = 16;
 /// No network draws noise from this stream.
 const STYLE_STREAM: u32 = u32::MAX - 1;
+/// Added to the logits of the colours that a partial mesh has.
+const GIVEN_COLOUR_BONUS: f32 = 6.0;
 /// The size of a prop of no class, in metres.
 const USUAL_SIZE: f32 = 1.0;
 
@@ -136,6 +138,9 @@ impl<'a> Brief<'a> {
             }
         };
         brief.colour_bias = bias_towards(palette, &colours);
+        for &colour in brief.kept.iter().flat_map(|part| &part.colours) {
+            brief.colour_bias[usize::from(nearest_entry(palette, colour))] = GIVEN_COLOUR_BONUS;
+        }
         Ok(brief)
     }
 
@@ -151,7 +156,11 @@ impl<'a> Brief<'a> {
         let [low, high, _] =
             identity(derived_seed(self.settings.seed, number), self.class.unwrap_or(self.pack.classes().len()));
         let seed = u64::from(high) << 32 | u64::from(low);
-        let is_fitted = Random::new(seed, STYLE_STREAM).chance(networks.fitted_share);
+        let (classes, mut random) = (self.pack.classes(), Random::new(seed, STYLE_STREAM));
+        let class = &classes[self.class.unwrap_or_else(|| random.below(classes.len()))];
+        // A guide may show anything, and the fitted style knows more shapes.
+        let is_fitted =
+            random.chance(if self.context.is_some() { class.fitted_share.max(0.5) } else { class.fitted_share });
         let label = Label { class: self.class, style: if is_fitted { Style::Fitted } else { Style::Procedural } };
         let start = |TokenSampling { temperature, nucleus }| {
             Draw::new(seed, self.settings.temperature.unwrap_or(temperature), self.settings.nucleus.unwrap_or(nucleus))
@@ -194,7 +203,12 @@ impl<'a> Brief<'a> {
     /// The generated parts with the caller's, unless something is wrong with them.
     fn whole(&self, generated: &LatticeMesh) -> Option<PolygonMesh> {
         let position = |node| self.exact.get(&node).copied().unwrap_or_else(|| Lattice::UNIT.position(node));
-        let mut parts = tidy::evenly_painted(generated).polygons(position).parts();
+        let mut parts: Vec<_> = tidy::evenly_painted(generated)
+            .polygons(position)
+            .parts()
+            .into_iter()
+            .map(PolygonMesh::facing_outwards)
+            .collect();
         if fault(&parts, &self.kept).is_some() {
             return None;
         }

@@ -210,7 +210,7 @@ impl LatticeMesh {
     /// Adds a part from a list of faces.
     pub(super) fn push(&mut self, faces: impl Iterator<Item = (Vec<[u8; 3]>, Colour)>, is_twinned: bool) {
         let part = LatticePart::new(faces);
-        let mirror = if is_twinned && part.mirror == Mirror::None { Mirror::Twin } else { part.mirror };
+        let mirror = if is_twinned { Mirror::Twin } else { part.mirror };
         self.parts.push(LatticePart { mirror, ..part });
     }
 }

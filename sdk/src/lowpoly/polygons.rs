@@ -49,6 +49,15 @@ impl PolygonMesh {
         self
     }
 
+    /// Reverses a closed part that is inside out.
+    #[must_use]
+    pub fn facing_outwards(self) -> Self {
+        let cone =
+            |face: usize| self.area_normal(face).dot(self.positions[self.faces[face][0] as usize] - self.positions[0]);
+        let volume: f32 = (0..self.faces.len()).map(cone).sum();
+        self.moved(volume < 0.0, |position| position)
+    }
+
     /// The connected parts, in order of appearance.
     pub fn parts(&self) -> Vec<Self> {
         let (part_of, count) = connected_parts(&self.faces, self.positions.len());

@@ -25,7 +25,7 @@ fn constant(recorder: &mut Recorder, name: &str, columns: usize) -> Tensor {
 }
 
 /// The outputs of each backend that this machine has.
-fn run(program: Program, inputs: &[u32]) -> Vec<Vec<Vec<f32>>> {
+pub(super) fn run(program: Program, inputs: &[u32]) -> Vec<Vec<Vec<f32>>> {
     let program = Arc::new(program);
     let mut workspace = Workspace::new(program.clone());
     let on_cpu = workspace.run(Cpu { isa: Isa::best(), threads: 1 }, inputs).into_iter().map(<[f32]>::to_vec).collect();

@@ -64,9 +64,9 @@ impl Pack {
             #[cfg(feature = "lowpoly")]
             (FORMAT, "polygen") => |json| parse(json, Generator::Polygen),
             _ => {
-                let known = if cfg!(feature = "lowpoly") { "\"slide\" and \"polygen\"" } else { "\"slide\"" };
+                let known = if cfg!(feature = "lowpoly") && generator == "polygen" { "polygen" } else { "slide" };
                 return Err(invalid(format!(
-                    "it is {generator:?} format {format}; this build reads {known} format {FORMAT}"
+                    "it is {generator:?} format {format}; this release reads {known:?} format {FORMAT}"
                 )));
             }
         };
@@ -97,6 +97,14 @@ impl Pack {
         pack.check_classes()?;
         network::check(&pack)?;
         Ok(pack)
+    }
+
+    /// The classes of a pack file, without reading its weights.
+    #[cfg(feature = "builtin-polygen")]
+    pub(crate) fn classes_in(bytes: &[u8]) -> Result<Vec<Class>> {
+        let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(invalid)?;
+        let json = metadata.metadata().as_ref().and_then(|entries| entries.get("propsmith"));
+        Ok(parse(json.map_or("", String::as_str), Generator::Polygen)?.classes)
     }
 
     /// A hash of the content, as 32 hexadecimal digits.
@@ -149,10 +157,7 @@ impl Pack {
     }
 
     pub(crate) fn class_index(&self, name: &str) -> Result<usize> {
-        self.classes().iter().position(|class| class.name == name).ok_or_else(|| Error::UnknownClass {
-            name: name.into(),
-            known: self.classes().iter().map(|class| class.name.clone()).collect(),
-        })
+        class_index(self.classes(), name)
     }
 
     pub(crate) fn class(&self, name: &str) -> Result<&Class> {
@@ -192,6 +197,12 @@ impl std::fmt::Debug for Pack {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.debug_tuple("Pack").field(&self.id()).finish()
     }
+}
+
+pub(crate) fn class_index(classes: &[Class], name: &str) -> Result<usize> {
+    let unknown =
+        || Error::UnknownClass { name: name.into(), known: classes.iter().map(|class| class.name.clone()).collect() };
+    classes.iter().position(|class| class.name == name).ok_or_else(unknown)
 }
 
 fn expect_shape(name: &str, found: &[usize], expected: [usize; 2]) -> Result<()> {

@@ -1,6 +1,7 @@
 //! What a request starts from, and whether that suits a pack.
 
 use super::{Edit, Part, Request, within};
+use crate::engine::Engine;
 use crate::input::invalid;
 use crate::record::Record;
 use crate::{Error, Pack, PointCloud, Prop, Result, SourceMesh};
@@ -71,29 +72,33 @@ fn check_record(record: &Record, pack: &Pack) -> Result<()> {
 impl Request {
     /// `None` if the request is not for a low-poly prop.
     #[cfg(feature = "lowpoly")]
-    fn check_lowpoly(&self, pack: &Pack) -> Option<Result<()>> {
+    fn check_lowpoly(&self, engine: &Engine) -> Option<Result<()>> {
         let settings = &self.settings;
         match &self.source {
             Source::Stored(record, _) => record.polygons.as_ref().map(|_| Ok(())),
             Source::Lowpoly(_) if settings.points.is_some() || settings.fit.is_some() || settings.steps.is_some() => {
                 Some(refuse(false, "a low-poly prop takes no control points, box to fit or denoising steps"))
             }
-            Source::Lowpoly(_) if settings.class.is_empty() => Some(Ok(())),
-            Source::Lowpoly(_) => Some(pack.class_index(&settings.class).map(drop)),
+            Source::Lowpoly(_) => Some(engine.lowpoly_classes().and_then(|classes| {
+                if settings.class.is_empty() {
+                    Ok(())
+                } else {
+                    crate::pack::class_index(classes, &settings.class).map(drop)
+                }
+            })),
             _ => None,
         }
     }
 
-    pub(crate) fn check(&self, pack: &Pack) -> Result<()> {
+    pub(crate) fn check(&self, engine: &Engine) -> Result<()> {
         self.settings.check()?;
         #[cfg(feature = "lowpoly")]
-        if let Some(verdict) = self.check_lowpoly(pack) {
+        if let Some(verdict) = self.check_lowpoly(engine) {
             return verdict;
         }
+        let pack = &engine.pack;
         pack.expect_lowpoly(false)?;
         let (settings, points) = (&self.settings, 2 * pack.networks().control_points);
-        let is_tempered = settings.temperature.or(settings.nucleus).is_some();
-        refuse(!is_tempered, "only low-poly props take a temperature or a nucleus")?;
         let check_parent = |Parent(prop): &Parent| check_record(&prop.0.record, pack);
         let check_list = |list: &[usize]| {
             refuse(!list.is_empty(), "a list of points is empty")?;
@@ -159,6 +164,8 @@ impl Request {
             Source::Stored(record, Some(mesh)) if record.pack != pack.id() => drop(mesh.as_ref().map_err(invalid)?),
             Source::Stored(record, _) => check_record(record, pack)?,
         }
+        let is_tempered = settings.temperature.or(settings.nucleus).is_some();
+        refuse(!is_tempered, "only low-poly props take a temperature or a nucleus")?;
         if needs_class { pack.class_index(&settings.class).map(drop) } else { Ok(()) }
     }
 }

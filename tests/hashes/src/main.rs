@@ -1,5 +1,6 @@
 //! Prints one hash for each instruction set, thread count and floating-point mode. All must be equal, on any machine.
 
+use propsmith::lowpoly::Voxels;
 use propsmith::{
     Collider, Context, Edit, Isa, Options, Pack, Part, PointCloud, Regenerate, Request, Result, SourceMesh,
 };
@@ -27,6 +28,8 @@ fn hash(options: Options) -> Result<u64> {
         (context.generate(&request("rock").tangents(true))?, |from, to| Part::Slab { axis: 1, from, to });
     let requests = [
         Request::edit(&chair, Edit::default().shift(3, [0.0, 0.05, 0.0]).regenerate(Regenerate::Moved)),
+        Request::lowpoly("lamp").seed(7).lods(2),
+        Request::lowpoly_from(&Voxels::new([1, 2, 1], &[1, 1], &[])?.into()),
         Request::blend(&rock, &chair, 0.2),
         Request::combine([(&rock, slab(0.0, 0.5)), (&rock, slab(0.5, 1.0))]),
         Request::encode(&SourceMesh::new(&chair.mesh().positions, &chair.mesh().indices, &[])?).lowest_fit(0.0),

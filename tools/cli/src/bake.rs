@@ -41,13 +41,16 @@ struct Order {
     count: Option<std::num::NonZeroU64>,
     file: Option<String>,
     fit: Option<[f32; 3]>,
+    #[serde(default)]
+    lowpoly: bool,
     #[serde(flatten)]
     options: Options,
 }
 
 impl Order {
     fn request(&self, seed: u64) -> Request {
-        self.options.apply(self.fit.into_iter().fold(Request::new(&self.class), Request::fit)).seed(seed)
+        let request = if self.lowpoly { Request::lowpoly(&self.class) } else { Request::new(&self.class) };
+        self.options.apply(self.fit.into_iter().fold(request, Request::fit)).seed(seed)
     }
 }
 
@@ -67,8 +70,8 @@ impl Bake {
 
         let stamp = |item: &Item, bytes: &[u8]| -> Result<String> {
             let (request, export) = (item.order.request(item.seed), item.order.options.export(item.file.as_ref())?);
-            let recipe =
-                format!("{:?}", (env!("CARGO_PKG_VERSION"), context.pack().id(), context.adapter(), request, export));
+            let pack = if item.order.lowpoly { context.lowpoly_pack()? } else { context.pack() };
+            let recipe = format!("{:?}", (env!("CARGO_PKG_VERSION"), pack.id(), context.adapter(), request, export));
             Ok([recipe.as_bytes(), bytes].map(|part| format!("{:032x}", xxhash_rust::xxh3::xxh3_128(part))).concat())
         };
         let stamp_path = |item: &Item| folder.join(STAMPS).join(format!("{}.stamp", item.file));

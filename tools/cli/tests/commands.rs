@@ -213,3 +213,33 @@ fn a_users_mesh_is_encoded_varied_reconstructed_and_scored() {
     );
     assert!(succeed(folder, "eval varied varied").contains("COV"));
 }
+
+#[test]
+fn lowpoly_follows_every_kind_of_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, read) = (folder.path(), |name: &str| std::fs::read(folder.path().join(name)).unwrap());
+    assert!(succeed(folder, "classes --lowpoly").lines().any(|class| class == "lamp"));
+    succeed(folder, "lowpoly table --seed 7 --count 2 -o tables");
+    let prop = propsmith::Context::new().unwrap().generate(&propsmith::Request::lowpoly("table").seed(8)).unwrap();
+    assert!(read("tables/table-8.glb") == prop.to_glb());
+    succeed(folder, "render tables/table-8.glb -o table.png");
+    for guide in ["--image table.png", "--voxels tables/table-8.glb", "--complete tables/table-8.glb"] {
+        succeed(folder, &format!("lowpoly {guide} --count 1 -o guided"));
+        assert_eq!(files(&folder.join("guided")), ["prop-0.glb"]);
+    }
+    let corners = Vec::from_iter((0..8).map(|at| [at & 1, at & 2, at & 4]));
+    let lines = |start: &str| String::from_iter(corners.iter().map(|[x, y, z]| format!("{start}{x} {y} {z}\r\n")));
+    for (name, text) in [("a.json", format!("\u{feff}{corners:?}")), ("a.obj", lines("v ")), ("a.xyz", lines(""))] {
+        std::fs::write(folder.join(name), text).unwrap();
+        succeed(folder, &format!("lowpoly --vertices {name} -o box.obj"));
+        let text = String::from_utf8(read("box.obj")).unwrap();
+        assert!(text.lines().filter(|line| line.starts_with("f ")).map(|line| line.split(' ').count()).eq([5; 6]));
+    }
+    for (arguments, cause) in
+        [("--image a.json", "no readable PNG"), ("--image table.png --voxels a.obj", "cannot be used with")]
+    {
+        let output = run(folder, &format!("lowpoly {arguments} -o box.obj"), &[]);
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && message.lines().count() == 1 && message.contains(cause), "{message}");
+    }
+}

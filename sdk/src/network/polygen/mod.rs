@@ -34,9 +34,9 @@ pub fn check(pack: &Pack) -> Result<()> {
 struct Decoder<'a> {
     name: &'a str,
     blocks: &'a [Block],
-    /// The sum of the class's and the style's embeddings.
-    embedding: Tensor,
-    caches: Vec<Tensor>,
+    style: Tensor,
+    /// Each block's embedding of the class, and its cache.
+    states: Vec<(Tensor, Tensor)>,
     /// The rows of each cache that hold a condition.
     given_rows: usize,
 }
@@ -51,30 +51,30 @@ impl<'a> Decoder<'a> {
         context: Option<Tensor>,
         turns: usize,
     ) -> Result<Self> {
-        let mut embed = |table: &str, rows: usize| -> Result<Tensor> {
-            let (index, values) =
-                (recorder.ops.input(1, 1)?, recorder.pack.table(&format!("{name}.{table}"), rows, width)?);
-            let table = recorder.ops.constant(values, width)?;
+        let (class, style) = (recorder.ops.input(1, 1)?, recorder.ops.input(1, 1)?);
+        let embed = |recorder: &mut Recorder, table: String, rows: usize, index: Tensor| -> Result<Tensor> {
+            let table = recorder.ops.constant(recorder.pack.table(&table, rows, width)?, width)?;
             Ok(recorder.ops.gather(table, index)?)
         };
-        let (class, style) = (embed("classes", recorder.pack.classes().len() + 1)?, embed("styles", Style::COUNT)?);
-        let (embedding, given_rows) =
-            (recorder.ops.combine(class, style, [1.0; 2])?, context.map_or(0, |_| CONTEXT_TOKENS));
-        let mut caches = Vec::new();
+        let style = embed(recorder, format!("{name}.styles"), Style::COUNT, style)?;
+        let (given_rows, mut states) = (context.map_or(0, |_| CONTEXT_TOKENS), Vec::new());
         for (index, block) in blocks.iter().enumerate() {
             let cache = recorder.ops.cache(given_rows + turns, block.heads.saturating_mul(2 * HEAD_WIDTH))?;
             if let Some(context) = context {
                 let known = recorder.linear(&format!("{name}.blocks.{index}"), "context", context, cache.columns)?;
                 recorder.ops.remember(cache, known, None)?;
             }
-            caches.push(cache);
+            let class =
+                embed(recorder, format!("{name}.blocks.{index}.classes"), recorder.pack.classes().len() + 1, class)?;
+            states.push((class, cache));
         }
-        Ok(Self { name, blocks, embedding, caches, given_rows })
+        Ok(Self { name, blocks, style, states, given_rows })
     }
 
     fn step(&self, recorder: &mut Recorder, input: Tensor, turn: Tensor) -> Result<Tensor> {
-        let mut features = recorder.linear_onto(self.name, "input", input, self.embedding, Activation::None)?;
-        for (index, (block, &cache)) in self.blocks.iter().zip(&self.caches).enumerate() {
+        let mut features = recorder.linear_onto(self.name, "input", input, self.style, Activation::None)?;
+        for (index, (block, &(class, cache))) in self.blocks.iter().zip(&self.states).enumerate() {
+            features = recorder.ops.combine(features, class, [1.0; 2])?;
             let (name, normalised) = (format!("{}.blocks.{index}", self.name), recorder.ops.normalise(features, None)?);
             let qkv = recorder.linear(&name, "qkv", normalised, cache.columns / 2 * 3)?;
             let attended = recorder.ops.attend(qkv, cache, turn, self.given_rows)?;

@@ -40,6 +40,9 @@ pub struct Class {
     pub metres: f32,
     /// Whether its props are exact mirror images of themselves across x = 0.
     pub symmetric: bool,
+    /// In a low-poly pack, the share of its props in the style that was fitted to art. The rest are procedural in style.
+    #[serde(default)]
+    pub fitted_share: f32,
 }
 
 #[derive(Debug, Deserialize)]

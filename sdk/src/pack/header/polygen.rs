@@ -8,8 +8,6 @@ use serde::Deserialize;
 pub struct Polygen {
     pub vertex_model: VertexModel,
     pub face_model: FaceModel,
-    /// The share of draws in the style that was fitted to art. The rest are in the procedural one.
-    pub fitted_share: f32,
     pub palette: Vec<Colour>,
 }
 
