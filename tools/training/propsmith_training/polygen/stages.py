@@ -34,9 +34,11 @@ GROUPS: dict[str, list[tuple[bool, str | None, float]]] = {
     "faces": [(False, None, 0.3), (True, None, 0.25), (True, None, 0.25), (True, None, 0.2)],
 }
 # The share of examples whose class is hidden. It is larger where a picture or voxels show the class anyway.
-CLASS_DROPOUT = {None: 0.1, "none": 0.1, "voxels": 0.5, "picture": 0.5}
+CLASS_DROPOUT = {None: 0.1, "none": 0.04, "voxels": 0.5, "picture": 0.5}
 # So many examples are drawn at once, and batched with those of their own length.
 POOL = 600
+# The first vertices decide what a prop becomes, so in training they count for this much more.
+OPENING_WEIGHT = 3.0
 LOSS_WEIGHTS = {"raw": 0.04, "regular": 0.2, "colour": 0.05}
 
 
@@ -106,7 +108,10 @@ class BitsPerVertex(nn.Module):
     def forward(self, *groups: Batch) -> Tensor:
         bits, vertices = torch.zeros(3, device=device()), torch.zeros(3, device=device())
         for group in groups:
-            each, is_regular = self.model(group).sum(1), group["styles"] >= STYLES.index("procedural")
+            tokens = self.model(group)
+            if "kinds" in group and torch.is_grad_enabled():
+                tokens = tokens * (1 + OPENING_WEIGHT * 0.8 ** torch.arange(tokens.shape[1], device=device()))[:, None]
+            each, is_regular = tokens.sum(1), group["styles"] >= STYLES.index("procedural")
             shape, colour = (each[:, 0], each[:, 1]) if "hints" in group else (each.sum(1), 0 * each[:, 0])
             members = torch.stack([~is_regular, is_regular, is_regular])
             bits = bits + (torch.stack([shape, shape, colour]) * members).sum(1)
