@@ -3,7 +3,7 @@
 use super::colours::bias_towards;
 use super::guide::{Given, Kind};
 use super::sampling::{Label, sequence};
-use super::{Guide, Lattice, LatticeMesh, Layout, PolygonMesh, Style, fault, nearest_entry, tidy};
+use super::{Fault, Guide, Lattice, LatticeMesh, Layout, PolygonMesh, Style, fault, nearest_entry, tidy};
 use crate::control::derived_seed;
 use crate::finishing::Faceted;
 use crate::geometry::{Colour, UNPAINTED};
@@ -209,7 +209,8 @@ impl<'a> Brief<'a> {
             .into_iter()
             .map(PolygonMesh::facing_outwards)
             .collect();
-        if fault(&parts, &self.kept).is_some() {
+        // Whoever gives every vertex may want them apart.
+        if fault(&parts, &self.kept).is_some_and(|fault| fault != Fault::Floating || !self.has_all_vertices) {
             return None;
         }
         if self.exact.is_empty() {

@@ -91,6 +91,7 @@ impl Guide {
             return Err(invalid("the mesh has no area"));
         }
         check_count(merged.positions.len(), 2 * MOST_GIVEN, "vertices after merging coplanar faces")?;
+        check_count(merged.faces.iter().map(Vec::len).sum(), 12 * MOST_GIVEN, "corners after merging coplanar faces")?;
         let is_coloured = !mesh.surface().colours.is_empty();
         Ok(Self(Kind::Partial(Given { mesh: merged, is_coloured, up: mesh.up, origin: mesh.geometry.0.origin }).into()))
     }

@@ -42,7 +42,8 @@ impl Picture {
             let mut values: Vec<u8> = rim.clone().map(|at| pixels[at][channel]).collect();
             *values.select_nth_unstable(width + height).1
         });
-        let is_cut_out = background[3] < 128;
+        // A picture that is trimmed to its object may have little of its rim transparent.
+        let is_cut_out = rim.clone().any(|at| pixels[at][3] < 128);
         let is_object = |pixel: [u8; 4]| {
             pixel[3] >= 128 && (is_cut_out || colour(pixel).distance_squared(colour(background)) > CONTRAST * CONTRAST)
         };

@@ -23,12 +23,16 @@ fn a_picture_is_the_same_whatever_its_size_margin_background_and_format() {
     };
     let cut_out = RgbaImage::from_fn(90, 100, |x, y| Rgba([150, 60, 40, 255 * u8::from(is_object(x, y, 1))]));
     let expected = Picture::new(90, 100, &cut_out).unwrap();
+    let trimmed = encoded(image::imageops::crop_imm(&cut_out, 9, 20, 40, 64).to_image(), ImageFormat::Png);
     let mut specked = plain(3, 400, [255; 3]);
     specked.put_pixel(390, 5, Rgb([0; 3]));
     let deep = image::DynamicImage::from(plain(1, 100, [0; 3])).into_rgb16();
-    for file in
-        [encoded(cut_out, ImageFormat::Png), encoded(specked, ImageFormat::Png), encoded(deep, ImageFormat::Png)]
-    {
+    for file in [
+        trimmed,
+        encoded(cut_out, ImageFormat::Png),
+        encoded(specked, ImageFormat::Png),
+        encoded(deep, ImageFormat::Png),
+    ] {
         assert!(Picture::from_bytes(&file).unwrap() == expected);
     }
     // A camera held on its side stores the picture turned, and notes orientation 6.

@@ -155,3 +155,14 @@ fn requests_for_the_wrong_generator_are_named() {
     both.use_lowpoly_pack(Pack::builtin_lowpoly().unwrap()).unwrap();
     assert!(both.use_lowpoly_pack(Pack::builtin_lowpoly().unwrap()).is_err());
 }
+
+#[test]
+fn a_pack_and_a_prop_of_release_0_3_0_open() {
+    let pack = Pack::from_bytes(include_bytes!("../../fixtures/tiny-polygen-0.3.0.safetensors")).unwrap();
+    assert!(pack.is_lowpoly() && pack.classes()[0].name == "table");
+    let file = include_bytes!("../../fixtures/lowpoly-0.3.0.glb");
+    let prop = generate(&Context::with_pack(pack, Options::default()).unwrap(), Request::open(file).unwrap());
+    let saved = SourceMesh::from_bytes("a.glb", file, |_| None).unwrap();
+    assert!(deviation(saved.surface(), &surface(&prop)) < 1e-6 && deviation(&surface(&prop), saved.surface()) < 1e-6);
+    assert!(prop.name() == "lamp-7" && prop.mesh().polygon_sizes.contains(&4) && !prop.model().hulls.is_empty());
+}

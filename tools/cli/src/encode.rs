@@ -81,8 +81,12 @@ impl Vary {
         let is_gltf = matches!(propsmith::Format::of(mesh), Ok(propsmith::Format::Glb | propsmith::Format::Gltf));
         let is_prop =
             is_gltf && points.is_none() && std::fs::read(mesh).is_ok_and(|bytes| Request::open(&bytes).is_ok());
-        let prop =
-            if is_prop { values::open_prop(context, mesh)? } else { context.generate(&self.source.request()?)? };
+        let opened = is_prop.then(|| values::open_prop(context, mesh)).transpose()?;
+        // A low-poly prop has none.
+        let prop = match opened.filter(|prop| !prop.control_points().is_empty()) {
+            Some(prop) => prop,
+            None => context.generate(&self.source.request()?)?,
+        };
         let request = class.iter().fold(Request::vary(&prop, self.strength), Request::class);
         self.options.make_series(context, request, self.count, &self.output)?;
         describe(&prop)

@@ -222,6 +222,7 @@ fn lowpoly_follows_every_kind_of_file() {
     succeed(folder, "lowpoly table --seed 7 --count 2 -o tables");
     let prop = propsmith::Context::new().unwrap().generate(&propsmith::Request::lowpoly("table").seed(8)).unwrap();
     assert!(read("tables/table-8.glb") == prop.to_glb());
+    succeed(folder, "vary tables/table-8.glb --lowest-fit 0 -o varied.glb");
     succeed(folder, "render tables/table-8.glb -o table.png");
     for guide in ["--image table.png", "--voxels tables/table-8.glb", "--complete tables/table-8.glb"] {
         succeed(folder, &format!("lowpoly {guide} --count 1 -o guided"));

@@ -15,6 +15,8 @@ use propsmith_kernels::noise::Random;
 use rayon::prelude::*;
 use std::path::PathBuf;
 
+/// Near copies are looked for among so many regular forms of a class and style.
+const MOST_ORIGINALS: usize = 480;
 const PHOTO_SIDE: usize = 256;
 
 #[derive(clap::Subcommand)]
@@ -32,7 +34,7 @@ pub enum Lowpoly {
         #[command(flatten)]
         meshes: Meshes,
         /// Seeds of each class
-        #[arg(long, default_value_t = 200)]
+        #[arg(long, default_value_t = 64)]
         seeds: u64,
         /// Count near copies of the training meshes, and of the regular forms in this dataset
         #[arg(long)]
@@ -109,11 +111,14 @@ fn likeness(
         for ((manifest, collection), style) in
             dataset.iter().flat_map(|both| [(both, Style::Fitted), (both, Style::Procedural)])
         {
-            let own = manifest.shapes.par_iter().zip(&collection.meshes);
+            let own = manifest.shapes.iter().zip(&collection.meshes);
             let own =
                 own.filter(|(entry, (its, _))| entry.class == *class && entry.split == Split::Train && *its == style);
-            let mut originals: Vec<Outline> =
-                own.filter_map(|(_, (_, mesh))| Some(Outline::of(&sampled(mesh)?))).collect();
+            let mut originals: Vec<Outline> = own
+                .take(MOST_ORIGINALS)
+                .par_bridge()
+                .filter_map(|(_, (_, mesh))| Some(Outline::of(&sampled(mesh)?)))
+                .collect();
             originals.extend(training.iter().filter(|_| style == Style::Fitted).map(|real| Outline::of(&real.shape)));
             print!(
                 " {:.0}% | {:.0}% |",
