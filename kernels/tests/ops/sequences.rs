@@ -109,6 +109,11 @@ fn faces_repeat_no_edge_and_finish_closed_on_both_backends() {
     let (starts, closed): (Vec<_>, Vec<_>) = (0..30).map(start).unzip();
     let backends = sampled(&starts, 96, |b, sequence, scores| {
         let (scores, keys) = (scores(b, FaceSequence::SCORES), random_table(b, 8, FaceSequence::KEY));
+        // Random scores alone run into dead ends, so closing a face and stopping are favoured.
+        let mut favour = [0.0_f32; FaceSequence::SCORES];
+        favour[2 * FaceSequence::POINTER - 1..][..2].copy_from_slice(&[8.0, 6.0]);
+        let favour = b.constant(&favour, FaceSequence::SCORES).unwrap();
+        let scores = b.combine(scores, favour, [0.7, 1.0]).unwrap();
         b.pick_face(sequence, scores, keys).unwrap();
     });
     let mut finished = 0;
