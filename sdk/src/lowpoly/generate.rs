@@ -1,12 +1,12 @@
 //! From a request to a low-poly prop: draws until a mesh is whole, and keeps the one most like any guide.
 
-use super::colours::bias_towards;
+use super::colours::{bias_towards, repaint};
 use super::guide::{Given, Kind};
 use super::sampling::{Label, sequence};
 use super::{Fault, Guide, Lattice, LatticeMesh, Layout, PolygonMesh, Style, fault, nearest_entry, tidy};
 use crate::control::derived_seed;
 use crate::finishing::Faceted;
-use crate::geometry::{Colour, UNPAINTED};
+use crate::geometry::{Colour, TriangleMesh, UNPAINTED};
 use crate::jobs::{Worker, pause};
 use crate::network::{Condition, identity};
 use crate::pack::header::TokenSampling;
@@ -67,18 +67,31 @@ pub(crate) async fn make(worker: &Worker, guide: Option<&Guide>, settings: &Sett
         pause().await;
         let mismatch = match guide.filter(|_| wanted > 1) {
             Some(Kind::Voxels(voxels)) => voxels.mismatch(&mesh.triangulated()),
-            Some(Kind::Picture(picture)) => picture.mismatch(&mesh.triangulated()),
+            Some(Kind::Picture(picture)) => picture.best_view(&mesh.triangulated()).0,
             _ => 0.0,
         };
         scored.push((mismatch, redraws, mesh));
     }
     let broken = || Error::NoSoundPolygons { seed: settings.seed };
     let (_, redraws, mesh) = scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or_else(broken)?;
+    let mesh = match guide {
+        Some(Kind::Voxels(voxels)) => repainted(&mesh, |surface| voxels.votes(surface)),
+        Some(Kind::Picture(picture)) => repainted(&mesh, |surface| picture.votes(surface)),
+        _ => mesh,
+    };
     // A partial mesh has taken the size into account already.
     let size = settings.size.filter(|_| !matches!(guide, Some(Kind::Partial(_))));
     let placement = brief.framing.settle(mesh.bounds(), size);
     let prop = Faceted { mesh, placement }.into_prop(worker.cpu(), pack.id(), settings).await?;
     Ok(prop.changed(|prop| prop.record.redraws = redraws))
+}
+
+/// The colour head knows which faces share a colour, and the guide which colour that is.
+fn repainted(mesh: &PolygonMesh, votes: impl Fn(&TriangleMesh) -> Vec<(usize, Colour)>) -> PolygonMesh {
+    let mut parts = mesh.parts();
+    repaint(&mut parts, &votes(&mesh.triangulated()));
+    tidy::separate_coats(&mut parts);
+    parts.into_iter().collect()
 }
 
 /// Finishes a stored prop again. Another size scales it about its pivot.

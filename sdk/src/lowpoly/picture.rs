@@ -13,6 +13,8 @@ const PATCH: usize = 8;
 const CONTRAST: f32 = 22.0;
 /// Rows and columns at the object's ends that hold less than this share of it are specks.
 const SPECKS: f64 = 0.0005;
+/// The pixels that a depth image leaves around its mesh.
+const MARGIN: usize = 2;
 const SMALLEST_OBJECT: usize = 8;
 
 /// One object on a plain or transparent background.
@@ -92,21 +94,31 @@ impl Picture {
         self.cells.iter().filter(|cell| cell[3] >= 128).map(|&[red, green, blue, _]| [red, green, blue])
     }
 
-    /// How far the outline is from a mesh's, in the likeliest views of that mesh: 1 less their overlap.
-    pub(super) fn mismatch(&self, mesh: &TriangleMesh) -> f32 {
+    /// Of the likeliest views of a mesh, the one whose outline is nearest, with 1 less their overlap.
+    pub(super) fn best_view(&self, mesh: &TriangleMesh) -> (f32, DepthImage) {
         let views = (-5..=5)
             .flat_map(|turn| [0.1, 0.3, 0.5].map(|rise| (libm::sincosf(turn as f32 * 0.25), libm::sincosf(rise))));
         let mismatches = views.map(|((x, z), (y, level))| {
-            // The image has a margin of two pixels.
-            let image = DepthImage::render(mesh, Vec3::new(x * level, y, z * level), SIDE + 4);
+            let image = DepthImage::render(mesh, Vec3::new(x * level, y, z * level), SIDE + 2 * MARGIN);
             let (mut both, mut either) = (0, 1);
             for (at, cell) in self.cells.iter().enumerate() {
-                let drawn = 255 * u32::from(image.heights[(at / SIDE + 2) * image.size + at % SIDE + 2].is_finite());
+                let drawn = 255 * u32::from(image.heights[pixel_of(at)].is_finite());
                 (both, either) = (both + drawn.min(cell[3].into()), either + drawn.max(cell[3].into()));
             }
-            1.0 - both as f32 / either as f32
+            (1.0 - both as f32 / either as f32, image)
         });
-        mismatches.fold(1.0, f32::min)
+        mismatches.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are views")
+    }
+
+    /// The triangle of a mesh behind each cell of the object, with the cell's colour.
+    pub(super) fn votes(&self, mesh: &TriangleMesh) -> Vec<(usize, Colour)> {
+        let (_, image) = self.best_view(mesh);
+        let shown = self
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|(at, cell)| cell[3] >= 128 && image.heights[pixel_of(*at)].is_finite());
+        shown.map(|(at, &[red, green, blue, _])| (image.faces[pixel_of(at)] as usize, [red, green, blue])).collect()
     }
 
     /// For each patch, each cell's coverage, and its brightness against the object's mean.
@@ -123,6 +135,10 @@ impl Picture {
         };
         (0..SIDE * SIDE).flat_map(values).collect()
     }
+}
+
+fn pixel_of(cell: usize) -> usize {
+    (cell / SIDE + MARGIN) * (SIDE + 2 * MARGIN) + cell % SIDE + MARGIN
 }
 
 fn colour([red, green, blue, _]: [u8; 4]) -> Vec3 {

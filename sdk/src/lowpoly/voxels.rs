@@ -1,10 +1,11 @@
 //! A shape on a coarse grid, as the vertex model reads it.
 
-use crate::geometry::{Bounds, Colour, PointIndex, TriangleMesh};
+use crate::geometry::{Bounds, Colour, PointIndex, TriangleMesh, by_area};
 use crate::input::{check_count, invalid};
 use crate::placement::{Framing, Goal, Placement};
 use crate::{Result, SourceMesh};
 use glam::{UVec3, Vec3};
+use propsmith_kernels::noise::Random;
 use serde::Serialize;
 
 /// Cells along each side, and along each side of one token.
@@ -142,6 +143,21 @@ impl Voxels {
             from.iter().map(|&cell| index.nearest::<1>(cell)[0].0).sum::<f32>() / from.len() as f32
         };
         one_way(&own, &other) + one_way(&other, &own)
+    }
+
+    /// The triangle of a mesh that is nearest to each of some outer cells, with the cell's colour.
+    pub(super) fn votes(&self, mesh: &TriangleMesh) -> Vec<(usize, Colour)> {
+        let (cell_of, cells) = (Self::fitting(mesh.bounds()), self.outer_cells());
+        let (faces, places): (Vec<_>, Vec<_>) =
+            by_area(mesh, 3000, &mut Random::new(0, 0)).map(|(face, point)| (face, cell_of(point).as_vec3())).unzip();
+        let index = PointIndex::new(&places);
+        let vote = |cell: &Vec3| {
+            Some((
+                faces[index.nearest::<1>(*cell)[0].1 as usize],
+                *self.colours.get(((cell.z * SIDE as f32 + cell.y) * SIDE as f32 + cell.x) as usize)?,
+            ))
+        };
+        cells.iter().filter_map(vote).collect()
     }
 
     fn outer_cells(&self) -> Vec<Vec3> {

@@ -65,6 +65,20 @@ fn a_rebuilt_mesh_takes_its_size_place_axes_and_colour() {
 }
 
 #[test]
+fn the_top_and_the_legs_of_a_table_keep_their_own_colours() {
+    let leg = |(x, z): (f32, f32)| (vec3(x - 0.06, 0.0, z - 0.06), vec3(x + 0.06, 0.6, z + 0.06));
+    let legs = [(0.6, 0.3), (-0.6, 0.3), (0.6, -0.3), (-0.6, -0.3)].map(leg);
+    let mut table = boxes(&[&legs[..], &[(vec3(-0.7, 0.6, -0.4), vec3(0.7, 0.7, 0.4))]].concat());
+    table.colours[48..].fill([20, 140, 230]);
+    let request = Request::lowpoly_from(&Voxels::of_mesh(&source(&table)).into()).class("table");
+    let mesh = surface(&generate(&Context::new().unwrap(), request));
+    let height = |face: &usize| (mesh.corners(*face).into_iter().sum::<Vec3>().y * 1000.0) as i32;
+    let (lowest, highest) =
+        ((0..mesh.triangles.len()).min_by_key(height), (0..mesh.triangles.len()).max_by_key(height));
+    assert_eq!([lowest, highest].map(|face| mesh.colours[face.unwrap()]), [[150, 90, 50], [20, 140, 230]]);
+}
+
+#[test]
 fn given_vertices_get_faces_and_stay_where_they_are() {
     let context = Context::new().unwrap();
     let corners = boxes(&[(vec3(3.0, 1.0, -2.0), vec3(4.5, 1.25, 0.0))]);
