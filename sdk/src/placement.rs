@@ -64,7 +64,8 @@ impl Placement {
     }
 }
 
-fn foot(bounds: Bounds) -> Vec3 {
+/// The middle of a box's floor.
+pub fn foot(bounds: Bounds) -> Vec3 {
     bounds.centre().with_y(bounds.min.y)
 }
 

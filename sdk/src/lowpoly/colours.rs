@@ -17,6 +17,10 @@ fn squared_distance(a: Colour, b: Colour) -> f32 {
     Vec3::from(a.map(f32::from)).distance_squared(b.map(f32::from).into())
 }
 
+fn count_alike(colours: &[Colour], colour: Colour) -> usize {
+    colours.iter().filter(|&&other| squared_distance(colour, other) < 4.0 * TOLERANCE * TOLERANCE).count()
+}
+
 /// The place of the nearest colour in a palette.
 pub fn nearest_entry(palette: &[Colour], colour: Colour) -> u8 {
     (0..palette.len()).min_by_key(|&entry| squared_distance(palette[entry], colour) as u32).unwrap_or(0) as u8
@@ -30,10 +34,7 @@ pub fn packed(palette: &[Colour]) -> Vec<u32> {
 /// Logits that favour the entries like the commoner of some colours. With no colours, they are zero.
 pub(super) fn bias_towards(palette: &[Colour], colours: &[Colour]) -> [f32; PALETTE] {
     let seen: Vec<Colour> = colours.iter().copied().step_by(colours.len() / WITNESSES.0 + 1).collect();
-    let is_common = |colour: &&Colour| {
-        let alike = seen.iter().filter(|&&other| squared_distance(**colour, other) < 4.0 * TOLERANCE * TOLERANCE);
-        alike.count() * WITNESSES.0 >= WITNESSES.1 * seen.len()
-    };
+    let is_common = |colour: &&Colour| count_alike(&seen, **colour) * WITNESSES.0 >= WITNESSES.1 * seen.len();
     let wanted: Vec<Colour> = seen.iter().filter(is_common).copied().collect();
     std::array::from_fn(|entry| {
         let nearest = wanted.iter().map(|&colour| squared_distance(palette[entry], colour)).reduce(f32::min);
@@ -59,10 +60,9 @@ pub(super) fn repaint(parts: &mut [PolygonMesh], votes: &[(usize, Colour)]) {
     // Of a picture's shades of one paint, the lit one is the truest.
     let winner = |votes: Vec<Colour>| {
         let seen: Vec<Colour> = votes.iter().copied().step_by(votes.len() / 64 + 1).collect();
-        let alike = |colour: Colour| {
-            seen.iter().filter(|&&other| squared_distance(colour, other) < 4.0 * TOLERANCE * TOLERANCE).count()
-        };
-        seen.iter().copied().max_by_key(|&colour| alike(colour) * (200 + colour.map(usize::from).iter().sum::<usize>()))
+        seen.iter()
+            .copied()
+            .max_by_key(|&colour| count_alike(&seen, colour) * (200 + colour.map(usize::from).iter().sum::<usize>()))
     };
     let mut chosen = std::collections::HashMap::new();
     for part in parts {

@@ -138,9 +138,8 @@ impl<'a> Brief<'a> {
             }
             Some(Kind::Partial(given)) => {
                 let lattice;
-                (lattice, brief.given) = given.within_prop(settings.size, usual)?;
+                (lattice, brief.given, brief.open) = given.within_prop(settings.size, usual)?;
                 brief.anchor(given, lattice);
-                brief.open = LatticeMesh::new(&given.parts(false).into_iter().collect(), lattice);
                 brief.kept = given
                     .parts(true)
                     .into_iter()

@@ -104,9 +104,9 @@ impl Given {
         Placement { pivot: -lattice.foot / scale, scale, up: self.up, origin: self.origin, ..Placement::default() }
     }
 
-    /// The lattice of the prop that this is a part of, and its parts there. The prop is as large as `size`, or else
-    /// as the `usual` size or as these parts need.
-    pub fn within_prop(&self, size: Option<f32>, usual: Option<f32>) -> Result<(Lattice, LatticeMesh)> {
+    /// The lattice of the prop that this is a part of, its parts there, and the open ones.
+    /// The prop is as large as `size`, or else as the `usual` size or as these parts need.
+    pub fn within_prop(&self, size: Option<f32>, usual: Option<f32>) -> Result<(Lattice, LatticeMesh, LatticeMesh)> {
         let Bounds { min, max } = self.mesh.bounds();
         let needed = (min.abs().max(max.abs()) * 2.0).with_y(max.y).max_element();
         let side = size.unwrap_or(needed.max(usual.unwrap_or(0.0)));
@@ -132,7 +132,7 @@ impl Given {
         if !open.parts.is_empty() && Layout::by_part(&open).and_then(|layout| layout.face_script(|_| 0)).is_none() {
             return Err(invalid(format!("its open parts have more than {MAX_VERTICES} vertices, or too many faces")));
         }
-        Ok((lattice, ordered))
+        Ok((lattice, ordered, open))
     }
 
     /// The parts that have no border, or those that have.

@@ -2,6 +2,7 @@
 
 use super::PolygonMesh;
 use crate::geometry::{Bounds, Colour};
+use crate::placement::foot;
 use glam::Vec3;
 use propsmith_kernels::tokens::{LAST, MIDDLE, Mirror, VertexSequence};
 
@@ -26,7 +27,7 @@ impl Lattice {
 
     /// The lattice that a box just fits in.
     pub fn around(bounds: Bounds) -> Self {
-        Self { foot: bounds.centre().with_y(bounds.min.y), step: bounds.size().max_element() / LAST as f32 }
+        Self { foot: foot(bounds), step: bounds.size().max_element() / LAST as f32 }
     }
 
     /// The nearest node.

@@ -2,7 +2,7 @@
 
 use crate::geometry::{Bounds, Colour, PointIndex, TriangleMesh, by_area};
 use crate::input::{check_count, invalid};
-use crate::placement::{Framing, Goal, Placement};
+use crate::placement::{Framing, Goal, Placement, foot};
 use crate::{Result, SourceMesh};
 use glam::{UVec3, Vec3};
 use propsmith_kernels::noise::Random;
@@ -80,7 +80,7 @@ impl Voxels {
         upright.positions.iter_mut().for_each(|position| *position = mesh.up.upright(*position));
         let (bounds, placement) =
             (upright.bounds(), Placement { up: mesh.up, origin: mesh.geometry.0.origin, ..Placement::default() });
-        let goal = Goal::Standing(bounds.size().max_element(), bounds.centre().with_y(bounds.min.y));
+        let goal = Goal::Standing(bounds.size().max_element(), foot(bounds));
         Self { framing: Some(Framing { placement, goal }), ..Self::of_surface(&upright) }
     }
 
@@ -114,13 +114,13 @@ impl Voxels {
 
     /// The cell of a point, once the box stands in the middle of the grid's floor and its longest side spans it.
     fn fitting(bounds: Bounds) -> impl Fn(Vec3) -> UVec3 {
-        let (foot, scale) = (bounds.centre().with_y(bounds.min.y), SIDE as f32 / bounds.size().max_element());
+        let (foot, scale) = (foot(bounds), SIDE as f32 / bounds.size().max_element());
         let middle = Vec3::new(0.5, 0.0, 0.5) * SIDE as f32;
         move |point| ((point - foot) * scale + middle).as_uvec3().min(UVec3::splat(SIDE as u32 - 1))
     }
 
     fn mark(&mut self, cell: UVec3, colour: Option<Colour>) {
-        let at = (cell.z as usize * SIDE + cell.y as usize) * SIDE + cell.x as usize;
+        let at = index_of(cell);
         self.shell[at] = true;
         if let Some(colour) = colour {
             self.colours.resize(SIDE.pow(3), colour);
@@ -152,10 +152,7 @@ impl Voxels {
             by_area(mesh, 3000, &mut Random::new(0, 0)).map(|(face, point)| (face, cell_of(point).as_vec3())).unzip();
         let index = PointIndex::new(&places);
         let vote = |cell: &Vec3| {
-            Some((
-                faces[index.nearest::<1>(*cell)[0].1 as usize],
-                *self.colours.get(((cell.z * SIDE as f32 + cell.y) * SIDE as f32 + cell.x) as usize)?,
-            ))
+            Some((faces[index.nearest::<1>(*cell)[0].1 as usize], *self.colours.get(index_of(cell.as_uvec3()))?))
         };
         cells.iter().filter_map(vote).collect()
     }
@@ -207,6 +204,10 @@ impl Voxels {
         };
         (0..SIDE.pow(3)).map(solid).collect()
     }
+}
+
+fn index_of(cell: UVec3) -> usize {
+    (cell.z as usize * SIDE + cell.y as usize) * SIDE + cell.x as usize
 }
 
 fn split(at: usize, side: usize) -> [usize; 3] {
