@@ -2,14 +2,18 @@
 //!
 //! Props stand on y = 0 and face +Z. Parts simply overlap: only the visible surface is sampled.
 
+mod airplanes;
+mod cars;
+mod chairs;
 mod containers;
 mod furniture;
 mod lamp;
-mod nature;
 mod paint;
 mod parts;
-mod seating;
-mod vehicles;
+mod rocks;
+mod sofas;
+mod trees;
+mod vessels;
 
 use crate::lowpoly::solids;
 use parts::Parts;
@@ -30,18 +34,18 @@ pub struct Family {
 
 /// Every family.
 pub const FAMILIES: [Family; 12] = [
-    Family { class: "airplane", metres: 14.0, symmetric: true, build: vehicles::airplane },
+    Family { class: "airplane", metres: 14.0, symmetric: true, build: airplanes::airplane },
     Family { class: "barrel", metres: 0.9, symmetric: true, build: containers::barrel },
     Family { class: "cabinet", metres: 1.5, symmetric: true, build: furniture::cabinet },
-    Family { class: "car", metres: 4.4, symmetric: true, build: vehicles::car },
-    Family { class: "chair", metres: 0.9, symmetric: true, build: seating::chair },
+    Family { class: "car", metres: 4.4, symmetric: true, build: cars::car },
+    Family { class: "chair", metres: 0.9, symmetric: true, build: chairs::chair },
     Family { class: "crate", metres: 0.8, symmetric: true, build: containers::any_crate },
     Family { class: "lamp", metres: 0.9, symmetric: true, build: lamp::lamp },
-    Family { class: "rock", metres: 1.2, symmetric: false, build: nature::rock },
-    Family { class: "sofa", metres: 2.1, symmetric: true, build: seating::sofa },
+    Family { class: "rock", metres: 1.2, symmetric: false, build: rocks::rock },
+    Family { class: "sofa", metres: 2.1, symmetric: true, build: sofas::sofa },
     Family { class: "table", metres: 1.4, symmetric: true, build: furniture::table },
-    Family { class: "tree", metres: 5.0, symmetric: false, build: nature::tree },
-    Family { class: "vase", metres: 0.35, symmetric: true, build: containers::vessel },
+    Family { class: "tree", metres: 5.0, symmetric: false, build: trees::tree },
+    Family { class: "vase", metres: 0.35, symmetric: true, build: vessels::vessel },
 ];
 
 impl Family {

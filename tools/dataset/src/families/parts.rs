@@ -110,6 +110,31 @@ impl Parts {
         self.revolve(from, axis, &[(0.0, radii[0]), (length, radii[1])], sides, colour);
     }
 
+    /// A bent bar along a path that lies in one plane, with a radius at each end.
+    pub fn tube(&mut self, path: &[Vec3], radii: [f32; 2], colour: Colour) {
+        let (last, sides) = (path.len() - 1, if self.coarse.is_some() { 4 } else { 8 });
+        let across = (path[1] - path[0]).cross(path[2] - path[1]).normalize_or(Vec3::X);
+        let ring = |at: usize| {
+            let step = |from: usize| (path[from + 1] - path[from]).normalize();
+            let (before, after) = (step(at.saturating_sub(1)), step(at.min(last - 1)));
+            let along = (before + after).normalize();
+            // A mitre keeps the thickness through a bend.
+            let within = along.cross(across) / along.dot(before);
+            let radius = radii[0] + (radii[1] - radii[0]) * at as f32 / last as f32;
+            let point = |side: usize| {
+                let (sin, cos) = ((side as f32 + 0.5) * TAU / sides as f32).sin_cos();
+                path[at] + (across * cos + within * sin) * radius / (PI / sides as f32).cos()
+            };
+            (0..sides).map(point).collect()
+        };
+        self.loft(&(0..=last).map(ring).collect::<Vec<_>>(), colour);
+    }
+
+    /// A convex side view of `(y, z)` pairs, drawn out between two values of x.
+    pub fn extrude(&mut self, outline: &[(f32, f32)], xs: [f32; 2], colour: Colour) {
+        self.loft(&xs.map(|x| outline.iter().map(|&(y, z)| vec3(x, y, z)).collect()), colour);
+    }
+
     /// A sphere with a radius for each axis.
     pub fn ellipsoid(&mut self, centre: Vec3, radii: Vec3, sides: usize, colour: Colour) {
         let levels = if self.coarse.is_some() { 4 } else { sides / 2 };

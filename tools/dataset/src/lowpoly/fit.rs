@@ -85,13 +85,19 @@ pub fn fitted_form(mesh: &TriangleMesh, organic: bool) -> Result<Option<PolygonM
         solids.push((solid, is_twinned));
     }
     let fitted = assembled(fitter.painted(solids));
-    // A lone box or prism shows no class.
-    let is_faithful = fitted.faces.len() > 10 && {
+    let is_faithful = !is_featureless(&fitted) && {
         let surface = fitted.triangulated();
         let excess = by_area(&surface, 1000, random).filter(|&(_, point)| fitter.excess(point) > FAITHFUL.1).count();
         share_near(&points, &surface, FAITHFUL.1) >= FAITHFUL.0 && excess < 80
     };
     Ok(is_faithful.then_some(fitted))
+}
+
+/// A lone prism shows no class, and nor does a box with a few bits on it.
+fn is_featureless(mesh: &PolygonMesh) -> bool {
+    let (parts, volume) = (mesh.parts(), |mesh: &PolygonMesh| mesh.bounds().size().element_product());
+    let is_the_bulk = |part: &PolygonMesh| part.positions.len() <= 12 && volume(part) > 0.7 * volume(mesh);
+    mesh.faces.len() <= 10 || (parts.len() <= 5 && parts.iter().any(is_the_bulk))
 }
 
 impl Solid {
