@@ -91,6 +91,8 @@ def train(run: Run, task: Task, minutes: float) -> None:
             progress["examples"] += examples
             progress["seconds"] += seconds / cluster.size()
             progress["core_seconds"] += core_seconds
+        if not all(parameter.isfinite().all() for parameter in model.parameters()):
+            raise ValueError(f"{task.stage} has diverged; resume from its last checkpoint with a lower --rate")
         if not cluster.is_leader():
             continue
         states = {"model": model.state_dict(), "average": average.state_dict(), "optimiser": optimiser.state_dict()}

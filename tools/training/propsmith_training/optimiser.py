@@ -14,6 +14,8 @@ def _orthogonalised(matrices: Tensor) -> Tensor:
     """Pushes every singular value towards 1 by Newton-Schulz iteration."""
     if matrices.shape[1] > matrices.shape[2]:
         return _orthogonalised(matrices.mT).mT
+    # The norm below would underflow for a layer that has nearly died, and the iteration then diverges.
+    matrices = matrices / (matrices.abs().amax((1, 2), keepdim=True) + 1e-30)
     gram = matrices @ matrices.mT
     # The Gram matrix bounds the largest singular value more tightly than the Frobenius norm, which saves a round.
     bound = gram.norm(dim=(1, 2), keepdim=True) + 1e-20

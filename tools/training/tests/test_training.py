@@ -161,3 +161,11 @@ def test_muon_evens_out_singular_values():
     torch.manual_seed(0)
     values = torch.linalg.svdvals(optimiser._orthogonalised(torch.randn(2, 96, 32) * torch.linspace(0.1, 1, 32)))
     assert 0.6 < values.min() <= values.max() < 1.3
+
+
+@pytest.mark.parametrize("size", [1e-16, 1e-12, 1e-11, 1e10])
+def test_muon_ignores_the_size_of_a_gradient(size):
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    gradient = torch.randn(1, 128, 1) * torch.randn(256)
+    assert torch.allclose(optimiser._orthogonalised(size * gradient), optimiser._orthogonalised(gradient), atol=1e-3)
