@@ -15,5 +15,5 @@ mod weights;
 
 pub use builder::{Builder, Loop, ShapeError};
 pub use op::{Activation, Grid, HEAD_WIDTH, PATCH_CHANNELS, Sides, Tensor};
-pub use program::Program;
+pub use program::{Branch, Program};
 pub use weights::Weights;

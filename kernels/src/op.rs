@@ -114,7 +114,7 @@ pub(crate) enum Op {
     Project { points: Tensor, patches: Sides<Tensor> },
     AreaWeights { points: Tensor, radius: f32 },
     Splat { points: Tensor, grid: Grid },
-    Fft { input: Tensor, twiddles: Tensor, inverse: bool },
+    Fft { input: Tensor, twiddles: Tensor, inverse: bool, fixed_point: bool },
     Poisson { spectrum: Tensor, resolution: usize, sigma: f32 },
     Level { solution: Tensor, points: Tensor, grid: Grid },
     Indicator { solution: Tensor, level: Tensor },

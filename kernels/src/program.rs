@@ -10,6 +10,18 @@ pub(crate) struct Stretch {
     pub times: usize,
 }
 
+/// A part of a loop's turn. See [`crate::Builder::enter`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Branch {
+    /// What comes before and after the other two.
+    #[default]
+    Trunk,
+    /// Ops that read nothing of the second branch.
+    First,
+    /// Ops that read nothing of the first.
+    Second,
+}
+
 /// Ops for one item. Each tensor has a whole buffer, which it shares with tensors that are never alive at once.
 #[derive(Debug)]
 pub struct Program {
@@ -22,6 +34,8 @@ pub struct Program {
     pub(crate) open_turn: Option<usize>,
     /// The length of each buffer, in values.
     pub(crate) buffers: Vec<usize>,
+    /// The only branch that writes each buffer.
+    pub(crate) owners: Vec<Branch>,
     buffer_of: Vec<usize>,
 }
 
@@ -32,9 +46,9 @@ impl Program {
         inputs: Vec<Tensor>,
         constants: Vec<(Tensor, Vec<u32>)>,
         outputs: Vec<Tensor>,
-        lengths: &[usize],
+        tensors: &[(usize, Branch)],
     ) -> Self {
-        let mut lives: Vec<Option<Range<usize>>> = vec![None; lengths.len()];
+        let mut lives: Vec<Option<Range<usize>>> = vec![None; tensors.len()];
         for tensor in inputs.iter().chain(constants.iter().map(|(tensor, _)| tensor)) {
             lives[tensor.id] = Some(0..usize::MAX);
         }
@@ -53,26 +67,32 @@ impl Program {
         }
 
         // Longest first, so that a buffer's first tenant sets its size.
-        let mut order: Vec<usize> = (0..lengths.len()).collect();
-        order.sort_by_key(|&id| std::cmp::Reverse(lengths[id]));
-        let (mut buffers, mut tenants) = (Vec::new(), Vec::<Vec<Range<usize>>>::new());
-        let mut buffer_of = vec![0; lengths.len()];
+        let mut order: Vec<usize> = (0..tensors.len()).collect();
+        order.sort_by_key(|&id| std::cmp::Reverse(tensors[id].0));
+        let (mut buffers, mut owners, mut tenants) = (Vec::new(), Vec::new(), Vec::<Vec<Range<usize>>>::new());
+        let mut buffer_of = vec![0; tensors.len()];
         for id in order {
-            let life = lives[id].take().unwrap_or_default();
+            let (life, (length, branch)) = (lives[id].take().unwrap_or_default(), tensors[id]);
             let is_free = |lives: &Vec<Range<usize>>| lives.iter().all(|l| l.end <= life.start || life.end <= l.start);
             // The last free buffer is the smallest, which keeps small tensors together in the cache.
-            buffer_of[id] = tenants.iter().rposition(is_free).unwrap_or_else(|| {
-                buffers.push(lengths[id]);
+            let free = tenants.iter().zip(&owners).rposition(|(lives, &owner)| owner == branch && is_free(lives));
+            buffer_of[id] = free.unwrap_or_else(|| {
+                buffers.push(length);
+                owners.push(branch);
                 tenants.push(Vec::new());
                 buffers.len() - 1
             });
             tenants[buffer_of[id]].push(life);
         }
-        Self { nodes, stretches, inputs, constants, outputs, open_turn: None, buffers, buffer_of }
+        Self { nodes, stretches, inputs, constants, outputs, open_turn: None, buffers, owners, buffer_of }
     }
 
     pub(crate) fn buffer(&self, tensor: Tensor) -> usize {
         self.buffer_of[tensor.id]
+    }
+
+    pub(crate) fn owner(&self, tensor: Tensor) -> Branch {
+        self.owners[self.buffer(tensor)]
     }
 
     /// The index of each node, in the order and as often as it runs.

@@ -37,6 +37,8 @@ mod prop;
 mod reconstruct;
 mod record;
 mod request;
+#[doc(hidden)]
+pub mod stages;
 
 pub use context::{Backend, Context, Options};
 pub use error::{Error, Result};

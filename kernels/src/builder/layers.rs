@@ -12,7 +12,8 @@ pub(super) fn require_columns(tensor: Tensor, columns: usize, what: &str) -> Res
 }
 
 impl Builder {
-    /// `activation(bias + input × matrixᵀ + residual)`. Each sum is one ascending chain of fused multiply-adds.
+    /// `activation(bias + input × matrixᵀ + residual)`. Each sum is one ascending chain of fused multiply-adds,
+    /// but see [`Weights::integer`].
     pub fn linear(
         &mut self,
         input: Tensor,

@@ -5,7 +5,7 @@ mod sequences;
 mod surface;
 
 use crate::op::{Node, Op, Tensor};
-use crate::program::{Program, Stretch};
+use crate::program::{Branch, Program, Stretch};
 
 /// An op was given tensors that do not fit it.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -46,6 +46,9 @@ pub struct Builder {
     lengths: Vec<usize>,
     /// Whether each tensor may differ between two turns of a loop.
     varies: Vec<bool>,
+    /// The branch that writes each tensor, and the one that is being recorded.
+    branches: Vec<Branch>,
+    branch: Branch,
     open_loop: Option<Vec<Node>>,
 }
 
@@ -55,6 +58,7 @@ impl Builder {
         require!(fits, "a tensor of {rows} x {columns} is empty or has more than {MAX_VALUES} values");
         self.lengths.push(rows * columns);
         self.varies.push(false);
+        self.branches.push(Branch::Trunk);
         Ok(Tensor { id: self.lengths.len() - 1, rows, columns })
     }
 
@@ -64,7 +68,10 @@ impl Builder {
         let varies = op.operands().iter().flatten().any(|operand| self.varies[operand.id]);
         match &mut self.open_loop {
             Some(body) if varies => {
-                self.varies[output.id] = true;
+                let is_near = |operand: &Tensor| [Branch::Trunk, self.branch].contains(&self.branches[operand.id]);
+                let is_apart = self.branch == Branch::Trunk || op.operands().iter().flatten().all(is_near);
+                require!(is_apart, "one branch reads what the other writes");
+                (self.varies[output.id], self.branches[output.id]) = (true, self.branch);
                 body.push(Node { op, output });
             }
             _ => self.nodes.push(Node { op, output }),
@@ -126,6 +133,12 @@ impl Builder {
         Ok(Loop { turn, state })
     }
 
+    /// Says which branch of a loop's turn the next ops belong to. The CPU may run a first branch and the second that
+    /// follows it side by side, which costs less than dividing each of their ops.
+    pub fn enter(&mut self, branch: Branch) {
+        self.branch = branch;
+    }
+
     /// Ends a loop of `times` turns, each of which leaves `next` as the state. Returns the last state.
     pub fn end_loop<const N: usize>(&mut self, open: Loop<N>, next: [Tensor; N], times: usize) -> Result<[Tensor; N]> {
         let mut nodes = self.open_loop.take().unwrap_or_default();
@@ -144,6 +157,7 @@ impl Builder {
     /// Plans the memory. A run returns `outputs`.
     pub fn finish(mut self, outputs: &[Tensor]) -> Program {
         self.close_stretch(1);
-        Program::plan(self.nodes, self.stretches, self.inputs, self.constants, outputs.to_vec(), &self.lengths)
+        let tensors: Vec<_> = self.lengths.into_iter().zip(self.branches).collect();
+        Program::plan(self.nodes, self.stretches, self.inputs, self.constants, outputs.to_vec(), &tensors)
     }
 }

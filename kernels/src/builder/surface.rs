@@ -41,9 +41,11 @@ impl Builder {
     pub fn poisson(&mut self, points: Tensor, grid: Grid, sigma: f32) -> Result {
         let resolution = grid.size[0];
         let field = self.splat(points, grid)?;
-        let spectrum = self.fft(field, resolution, false)?;
-        let solved = self.record(Op::Poisson { spectrum, resolution, sigma }, grid.nodes(), 2)?;
-        let solution = self.fft(solved, resolution, true)?;
+        // Each two neighbours along z pass for one complex number, which halves the work and the memory.
+        let sides = [resolution, resolution, resolution / 2];
+        let spectrum = self.transform(self.reshape(field, 2)?, sides, false, true)?;
+        let solved = self.record(Op::Poisson { spectrum, resolution, sigma }, spectrum.rows, 2)?;
+        let solution = self.fft(solved, sides, true)?;
         let level = self.record(Op::Level { solution, points, grid }, 1, 1)?;
         self.record(Op::Indicator { solution, level }, grid.nodes(), 1)
     }
@@ -59,15 +61,23 @@ impl Builder {
         Ok(output)
     }
 
-    /// The unnormalised 3D Fourier transform of each cube in `input`, whose rows are complex, or fixed-point reals.
-    pub fn fft(&mut self, input: Tensor, resolution: usize, inverse: bool) -> Result {
-        let supported = resolution.is_power_of_two() && (16..=MAX_FFT_SIZE).contains(&resolution);
-        require!(supported, "a transform's size must be a power of two from 16 to {MAX_FFT_SIZE}, not {resolution}");
-        require!(input.columns <= 2 && input.rows.is_multiple_of(resolution.pow(3)), "the input is no set of cubes");
-        let angles = (0..resolution / 2).map(|step| std::f64::consts::TAU * step as f64 / resolution as f64);
-        let twiddles: Vec<[f32; 2]> = angles.map(|a| [libm::cos(a) as f32, libm::sin(a) as f32]).collect();
-        let twiddles = self.constant(&twiddles, 2)?;
-        (0..3).try_fold(input, |input, _| self.record(Op::Fft { input, twiddles, inverse }, input.rows, 2))
+    /// The unnormalised 3D Fourier transform of a box of complex rows, whose last side is the fastest.
+    pub fn fft(&mut self, input: Tensor, sides: [usize; 3], inverse: bool) -> Result {
+        self.transform(input, sides, inverse, false)
+    }
+
+    fn transform(&mut self, mut input: Tensor, sides: [usize; 3], inverse: bool, mut fixed_point: bool) -> Result {
+        require_columns(input, 2, "complex numbers")?;
+        require!(input.rows == sides.iter().product(), "{} values are no box of {sides:?}", input.rows);
+        for size in sides {
+            let supported = size.is_power_of_two() && (8..=MAX_FFT_SIZE).contains(&size);
+            require!(supported, "a transform's size must be a power of two from 8 to {MAX_FFT_SIZE}, not {size}");
+            let angles = (0..size / 2).map(|step| std::f64::consts::TAU * step as f64 / size as f64);
+            let twiddles: Vec<[f32; 2]> = angles.map(|a| [libm::cos(a) as f32, libm::sin(a) as f32]).collect();
+            let (twiddles, fixed_point) = (self.constant(&twiddles, 2)?, std::mem::take(&mut fixed_point));
+            input = self.record(Op::Fft { input, twiddles, inverse, fixed_point }, input.rows, 2)?;
+        }
+        Ok(input)
     }
 
     /// The signed distance at each node of `grid`: from the patches near their anchors, and from a Poisson `indicator`

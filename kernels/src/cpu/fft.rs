@@ -5,22 +5,23 @@
 use super::Cpu;
 use super::isa::dispatch;
 use crate::op::SPLAT_UNIT;
+use bytemuck::cast_slice;
 use fearless_simd::prelude::*;
 
 pub const MAX_FFT_SIZE: usize = 256;
 
-/// `input` is complex, or holds fixed-point reals. `output` is whole planes, from offset `first` on.
+/// `input` is complex, in floats or in fixed point. `output` is whole groups of 16 lines, from offset `first` on.
 pub fn fft(
     cpu: Cpu,
-    (input, complex): (&[f32], bool),
+    (input, fixed_point): (&[f32], bool),
     twiddles: &[[f32; 2]],
     inverse: bool,
     first: usize,
     output: &mut [[f32; 2]],
 ) {
     let size = 2 * twiddles.len();
-    cpu.divide(output, size * size, 32 * output.len(), |start, output| {
-        dispatch!(cpu.isa.level, simd => pass(simd, input, complex, twiddles, inverse, (first + start) / size, output));
+    cpu.divide(output, 16 * size, 32 * output.len(), |start, output| {
+        dispatch!(cpu.isa.level, simd => pass(simd, input, fixed_point, twiddles, inverse, (first + start) / size, output));
     });
 }
 
@@ -28,27 +29,28 @@ pub fn fft(
 fn pass<S: Simd>(
     simd: S,
     input: &[f32],
-    complex: bool,
+    fixed_point: bool,
     twiddles: &[[f32; 2]],
     inverse: bool,
     first_line: usize,
     output: &mut [[f32; 2]],
 ) {
     let (size, lanes, zero) = (2 * twiddles.len(), S::f32s::LEN, S::f32s::splat(simd, 0.0));
-    let plane = size * size;
+    let plane = input.len() / (2 * size);
     let mut values = [[zero; 2]; MAX_FFT_SIZE];
     let values = &mut values[..size];
     for (line, output) in (first_line..).step_by(lanes).zip(output.chunks_exact_mut(lanes * size)) {
-        let start = line / plane * plane * size + line % plane;
         for (place, value) in values.iter_mut().enumerate() {
-            let at = start + (place.reverse_bits() >> (usize::BITS - size.ilog2())) * plane;
-            *value = if complex {
-                let (low, high) = input[2 * at..2 * (at + lanes)].split_at(lanes);
-                S::f32s::from_slice(simd, low).deinterleave(S::f32s::from_slice(simd, high)).into()
+            let at = line + (place.reverse_bits() >> (usize::BITS - size.ilog2())) * plane;
+            let [low, high] = [&input[2 * at..][..lanes], &input[2 * at + lanes..][..lanes]];
+            let (low, high) = if fixed_point {
+                let (low, high) =
+                    (S::i32s::from_slice(simd, cast_slice(low)), S::i32s::from_slice(simd, cast_slice(high)));
+                (low.to_float::<S::f32s>() * (1.0 / SPLAT_UNIT), high.to_float::<S::f32s>() * (1.0 / SPLAT_UNIT))
             } else {
-                let fixed = S::i32s::from_slice(simd, bytemuck::cast_slice(&input[at..at + lanes]));
-                [fixed.to_float::<S::f32s>() * (1.0 / SPLAT_UNIT), zero]
+                (S::f32s::from_slice(simd, low), S::f32s::from_slice(simd, high))
             };
+            *value = low.deinterleave(high).into();
         }
         for stage in 0..size.ilog2() {
             let half = 1 << stage;
@@ -64,9 +66,12 @@ fn pass<S: Simd>(
                 }
             }
         }
+        for value in values.iter_mut() {
+            *value = value[0].interleave(value[1]).into();
+        }
         for (lane, output) in output.chunks_exact_mut(size).enumerate() {
-            for (output, [real, imaginary]) in output.iter_mut().zip(values.iter()) {
-                *output = [real.as_slice()[lane], imaginary.as_slice()[lane]];
+            for (output, halves) in output.iter_mut().zip(values.iter()) {
+                *output = halves[2 * lane / lanes].as_slice().as_chunks().0[lane % (lanes / 2)];
             }
         }
     }

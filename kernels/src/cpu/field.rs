@@ -47,7 +47,7 @@ pub fn field(
                     if sample.anchor_gap > TRUST[0] * TRUST[0] {
                         let doubt = ((sample.anchor_gap.sqrt() - TRUST[0]) / (TRUST[1] - TRUST[0])).min(1.0);
                         distance +=
-                            doubt * (poisson::sample(indicator, 1, indicator_grid, point) * INDICATOR_SCALE - distance);
+                            doubt * (poisson::sample(indicator, indicator_grid, point) * INDICATOR_SCALE - distance);
                     }
                     output[index(node)] = distance;
                 }

@@ -1,11 +1,11 @@
 //! Matrix products over packed panels. Lanes are output columns; each output is bias, then one ascending chain of
 //! fused multiply-adds, then the residual.
 
-use super::Cpu;
 use super::isa::dispatch;
 use super::widen::widen;
+use super::{Cpu, integer_linear};
 use crate::op::Activation;
-use crate::weights::{Line, PANEL, Weights};
+use crate::weights::{Line, PANEL, Panels, Weights};
 use fearless_simd::{f32x16, prelude::*};
 
 /// Rows that stay in the cache while every panel passes over them.
@@ -27,17 +27,22 @@ pub fn linear(
             let first = start / outputs + block * ROW_BLOCK;
             let (input, residual) = (&input[first * inputs..], residual.map(|values| &values[first * outputs..]));
             let mut product = Product { input, residual, output, inputs, outputs, activation };
-            dispatch!(cpu.isa.level, simd => product.run(simd, panels));
+            match panels {
+                Panels::Halves(lines) => dispatch!(cpu.isa.level, simd => product.run(simd, lines)),
+                Panels::Integers(integers) => {
+                    dispatch!(cpu.isa.level, simd => integer_linear::run(simd, &mut product, integers));
+                }
+            }
         }
     });
 }
 
-struct Product<'a> {
-    input: &'a [f32],
+pub(super) struct Product<'a> {
+    pub input: &'a [f32],
     residual: Option<&'a [f32]>,
-    output: &'a mut [f32],
-    inputs: usize,
-    outputs: usize,
+    pub output: &'a mut [f32],
+    pub inputs: usize,
+    pub outputs: usize,
     activation: Activation,
 }
 
@@ -45,8 +50,9 @@ impl Product<'_> {
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S, panels: &[Line]) {
         let rows = self.output.len() / self.outputs;
-        let mut done = 0;
-        while rows == 1 && panels.len() >= (done + STRIP) * (self.inputs + 1) {
+        // Multiply-adds in software gain nothing from large tiles, and take a lot of code.
+        let (mut done, has_fma) = (0, cfg!(not(target_arch = "x86_64")) || S::f32s::LEN > 4);
+        while has_fma && rows == 1 && panels.len() >= (done + STRIP) * (self.inputs + 1) {
             self.strip(simd, panels, done);
             done += STRIP;
         }
@@ -56,8 +62,8 @@ impl Product<'_> {
                 // A tile has as many rows as the registers hold.
                 row += match rows - row {
                     12.. if S::f32s::LEN == PANEL => self.tile::<S, 12>(simd, panel, row, column),
-                    6.. => self.tile::<S, 6>(simd, panel, row, column),
-                    3.. => self.tile::<S, 3>(simd, panel, row, column),
+                    6.. if has_fma => self.tile::<S, 6>(simd, panel, row, column),
+                    3.. if has_fma => self.tile::<S, 3>(simd, panel, row, column),
                     _ => self.tile::<S, 1>(simd, panel, row, column),
                 };
             }
@@ -103,7 +109,7 @@ impl Product<'_> {
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, simd: S, mut sum: f32x16<S>, row: usize, column: usize) {
+    pub fn store<S: Simd>(&mut self, simd: S, mut sum: f32x16<S>, row: usize, column: usize) {
         let (at, width) = (row * self.outputs + column, PANEL.min(self.outputs - column));
         if let Some(residual) = self.residual {
             sum += load(simd, &residual[at..at + width]);

@@ -13,18 +13,7 @@ pub fn normalise(cpu: Cpu, input: &[f32], columns: usize, modulation: Option<&[f
 #[inline(always)]
 fn rows<S: Simd>(simd: S, input: &[f32], columns: usize, modulation: Option<&[f32]>, output: &mut [f32]) {
     for (row, output) in input.chunks_exact(columns).zip(output.chunks_exact_mut(columns)) {
-        let mut squares = f32x16::splat(simd, 0.0);
-        for values in row.chunks(16) {
-            let values = load(simd, values);
-            squares = values.mul_add_precise(values, squares);
-        }
-        let mut sums = squares.to_array();
-        for half in [8, 4, 2, 1] {
-            for lane in 0..half {
-                sums[lane] += sums[lane + half];
-            }
-        }
-        let factor = 1.0 / (sums[0] / columns as f32 + NORM_EPSILON).sqrt();
+        let factor = 1.0 / (squared_length(simd, row) / columns as f32 + NORM_EPSILON).sqrt();
         for (output, value) in output.iter_mut().zip(row) {
             *output = value * factor;
         }
@@ -34,4 +23,20 @@ fn rows<S: Simd>(simd: S, input: &[f32], columns: usize, modulation: Option<&[f3
             }
         }
     }
+}
+
+#[inline(always)]
+pub fn squared_length<S: Simd>(simd: S, row: &[f32]) -> f32 {
+    let mut squares = f32x16::splat(simd, 0.0);
+    for values in row.chunks(16) {
+        let values = load(simd, values);
+        squares = values.mul_add_precise(values, squares);
+    }
+    let mut sums = squares.to_array();
+    for half in [8, 4, 2, 1] {
+        for lane in 0..half {
+            sums[lane] += sums[lane + half];
+        }
+    }
+    sums[0]
 }

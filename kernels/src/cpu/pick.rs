@@ -19,14 +19,25 @@ const COLOUR_STREAM: u32 = 2;
 fn sample(weights: &[f32], draw: &Draw, stream: u32) -> Option<usize> {
     let (best, mut kept, mut count) = (peak(weights), [(0, 0.0); Choice::COUNT], 0);
     for (token, &weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > best * NEGLIGIBLE) {
-        kept[count] = (token, libm::powf(weight / best, 1.0 / draw.temperature));
+        kept[count] = (
+            token,
+            if draw.temperature == 1.0 { weight / best } else { libm::powf(weight / best, 1.0 / draw.temperature) },
+        );
         count += 1;
     }
     let kept = &kept[..count];
     let (total, mut nucleus) = (kept.iter().map(|&(_, weight)| weight).sum::<f32>(), [0.0; Choice::COUNT]);
-    for (&(token, weight), member) in kept.iter().zip(&mut nucleus) {
-        let ahead = kept.iter().filter(|&&(other, its)| its > weight || (its == weight && other < token));
-        *member = if ahead.map(|&(_, its)| its).sum::<f32>() <= draw.nucleus * total { weight } else { 0.0 };
+    // Each verdict also settles every token on one side of it, so a few scattered ones leave little to sum.
+    let rank = |&(token, weight): &(usize, f32)| u64::from(!weight.to_bits()) << 32 | token as u64;
+    let (mut last_member, mut first_outsider) = (0, u64::MAX);
+    for own in kept.iter().step_by(16).chain(kept).map(rank) {
+        if last_member < own && own < first_outsider {
+            let ahead: f32 = kept.iter().filter(|other| rank(other) < own).map(|&(_, weight)| weight).sum();
+            *if ahead <= draw.nucleus * total { &mut last_member } else { &mut first_outsider } = own;
+        }
+    }
+    for (entry, member) in kept.iter().zip(&mut nucleus) {
+        *member = if rank(entry) <= last_member { entry.1 } else { 0.0 };
     }
     let seed = u64::from(draw.seed[0]) | u64::from(draw.seed[1]) << 32;
     let (mut left, mut chosen) =

@@ -18,10 +18,10 @@ fn corners(grid: Grid, point: [f32; 3]) -> [(usize, f32); 8] {
     })
 }
 
-/// Interpolates a grid whose nodes are `stride` values apart.
+/// Interpolates a grid.
 #[inline]
-pub fn sample(values: &[f32], stride: usize, grid: Grid, point: [f32; 3]) -> f32 {
-    corners(grid, point).iter().map(|(index, weight)| values[index * stride] * weight).sum()
+pub fn sample(values: &[f32], grid: Grid, point: [f32; 3]) -> f32 {
+    corners(grid, point).iter().map(|(index, weight)| values[*index] * weight).sum()
 }
 
 pub fn splat(points: &[[f32; 6]], grid: Grid, output: &mut [i32]) {
@@ -42,36 +42,46 @@ pub fn splat(points: &[[f32; 6]], grid: Grid, output: &mut [i32]) {
 }
 
 /// Divides the divergence's spectrum by the grid Laplacian's, behind a Gaussian filter. `first` is the offset of `output`.
+///
+/// The spectrum is of pairs of nodes taken as complex numbers. With the opposite entry, each one holds two frequencies
+/// of the real grid that lie half its range apart along z. This separates, filters and joins them in one step.
 pub fn solve(spectrum: &[[f32; 2]], size: usize, sigma: f32, first: usize, output: &mut [[f32; 2]]) {
-    let (mut curvatures, mut filters) = ([0.0; MAX_FFT_SIZE], [0.0; MAX_FFT_SIZE]);
+    let [mut curvatures, mut filters, mut sines, mut cosines] = [[0.0; MAX_FFT_SIZE]; 4];
     for index in 0..size {
         let frequency = index.min(size - index) as f32 / size as f32;
-        let sine = libm::sinf(std::f32::consts::PI * frequency);
+        let (sine, cosine) = libm::sincosf(std::f32::consts::PI * frequency);
         (curvatures[index], filters[index]) =
             (sine * sine, libm::expf(-2.0 * (sigma * frequency) * (sigma * frequency)));
+        (sines[index], cosines[index]) = (2.0 * sine * cosine, cosine * cosine - sine * sine);
     }
-    for (line, output) in (first / size..).zip(output.chunks_exact_mut(size)) {
+    let (half, mut responses) = (size / 2, [0.0; MAX_FFT_SIZE]);
+    for (line, output) in (first / half..).zip(output.chunks_exact_mut(half)) {
         let (i, j) = (line / size, line % size);
-        for (k, (output, input)) in output.iter_mut().zip(&spectrum[line * size..]).enumerate() {
+        for (k, response) in responses[..size].iter_mut().enumerate() {
             let laplacian = (curvatures[i] + curvatures[j] + curvatures[k]).max(curvatures[1]);
-            let factor = -filters[i] * filters[j] * filters[k] / laplacian;
-            *output = [input[0] * factor, input[1] * factor];
+            *response = -filters[i] * filters[j] * filters[k] / laplacian;
+        }
+        let opposites = &spectrum[((size - i) % size * size + (size - j) % size) * half..][..half];
+        for (k, (output, own)) in output.iter_mut().zip(&spectrum[line * half..]).enumerate() {
+            let (low, high, opposite) = (responses[k], responses[k + half], opposites[(half - k) & (half - 1)]);
+            let (kept, crossed) = (low + high - (low - high) * sines[k], (low - high) * cosines[k]);
+            *output = [own[0] * kept + opposite[1] * crossed, own[1] * kept + opposite[0] * crossed];
         }
     }
 }
 
-/// The mean of a complex solution's real part at the points, each weighted by the length of its normal.
+/// The mean of a solution at the points, each weighted by the length of its normal.
 pub fn level(solution: &[f32], points: &[[f32; 6]], grid: Grid) -> f32 {
     let (sum, total) = points.iter().fold((0.0, 0.0), |(sum, total), &[x, y, z, nx, ny, nz]| {
         let weight = f64::from((nx * nx + ny * ny + nz * nz).sqrt());
-        (sum + weight * f64::from(sample(solution, 2, grid, [x, y, z])), total + weight)
+        (sum + weight * f64::from(sample(solution, grid, [x, y, z])), total + weight)
     });
     (sum / total.max(1e-20)) as f32
 }
 
-pub fn indicator(solution: &[[f32; 2]], level: f32, first: usize, output: &mut [f32]) {
-    let scale = 0.5 / (solution[0][0] - level).abs().max(1e-20);
-    for (output, [real, _]) in output.iter_mut().zip(&solution[first..]) {
-        *output = (real - level) * scale;
+pub fn indicator(solution: &[f32], level: f32, first: usize, output: &mut [f32]) {
+    let scale = 0.5 / (solution[0] - level).abs().max(1e-20);
+    for (output, value) in output.iter_mut().zip(&solution[first..]) {
+        *output = (value - level) * scale;
     }
 }

@@ -1,7 +1,7 @@
 //! The threads that kernels run on.
 
 use super::{Isa, with_default_float_mode};
-use rayon::prelude::*;
+use std::sync::Mutex;
 use std::thread::JoinHandle;
 
 /// How a kernel may use the processor.
@@ -26,8 +26,20 @@ impl Cpu {
         // Long jobs are cut finer, because their parts differ in cost.
         let parts = if work > 64 * Self::WORK_PER_THREAD { 8 * parts } else { parts };
         let length = output.len().div_ceil(unit).div_ceil(parts) * unit;
-        output.par_chunks_mut(length).enumerate().for_each(|(part, output)| kernel(part * length, output));
+        let (count, parts) = (output.len().div_ceil(length), Mutex::new(output.chunks_mut(length).enumerate()));
+        spread(count, &|| {
+            let next = parts.lock().expect("no kernel runs under the lock").next();
+            next.into_iter().for_each(|(part, output)| kernel(part * length, output));
+        });
     }
+}
+
+/// Not generic, because a copy of rayon's machinery for each kernel would swell the library.
+fn spread(times: usize, work: &(dyn Fn() + Sync)) {
+    if times == 1 {
+        return work();
+    }
+    rayon::join(|| spread(times / 2, work), || spread(times - times / 2, work));
 }
 
 /// Threads with the default floating-point mode, whatever the host's is. Dropping the pool joins them.

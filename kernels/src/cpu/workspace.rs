@@ -1,17 +1,17 @@
 //! Runs a program for one item at a time.
 
-use super::patches::{self, Surface};
-use super::{Cpu, area_weights, attention, fft, field, fps, knn, linear, normalise, pick, poisson, recall, rows};
-use crate::op::{Grid, Node, Op, Sides, Tensor};
-use crate::program::Program;
-use crate::tokens::{FaceSequence, VertexSequence};
-use bytemuck::{cast_slice, cast_slice_mut};
+use super::memory::Memory;
+use super::{Cpu, fft};
+use crate::op::{Grid, Node, Op, Tensor};
+use crate::program::{Branch, Program};
+use bytemuck::cast_slice;
 use std::sync::Arc;
 
 /// A program with its memory. Runs allocate nothing.
 pub struct Workspace {
     program: Arc<Program>,
-    buffers: Vec<Vec<f32>>,
+    /// By branch, with an empty place for each buffer that another one owns.
+    buffers: [Vec<Vec<f32>>; 3],
     schedule: Vec<usize>,
     /// The place in the schedule, and how many values of that op's output are done.
     cursor: (usize, usize),
@@ -20,9 +20,12 @@ pub struct Workspace {
 impl Workspace {
     /// Allocates the program's buffers.
     pub fn new(program: Arc<Program>) -> Self {
-        let mut buffers: Vec<Vec<f32>> = program.buffers.iter().map(|&length| vec![0.0; length]).collect();
+        let mut buffers = [(); 3].map(|()| vec![Vec::new(); program.buffers.len()]);
+        for (index, (&length, &owner)) in program.buffers.iter().zip(&program.owners).enumerate() {
+            buffers[owner as usize][index] = vec![0.0; length];
+        }
         for (tensor, words) in &program.constants {
-            buffers[program.buffer(*tensor)][..words.len()].copy_from_slice(cast_slice(words));
+            buffer(&mut buffers, &program, *tensor)[..words.len()].copy_from_slice(cast_slice(words));
         }
         Self { schedule: program.schedule(), program, buffers, cursor: (0, 0) }
     }
@@ -43,24 +46,28 @@ impl Workspace {
     /// As [`Workspace::run`].
     pub fn start(&mut self, inputs: &[u32]) {
         for (tensor, words) in self.program.split_inputs(inputs) {
-            self.buffers[self.program.buffer(tensor)][..words.len()].copy_from_slice(cast_slice(words));
+            buffer(&mut self.buffers, &self.program, tensor)[..words.len()].copy_from_slice(cast_slice(words));
         }
         self.cursor = (0, 0);
     }
 
-    /// Runs the next op, or the next part of a long one. Returns the share of the ops that is done, which is 1 at the end.
+    /// Runs the next op, part of one, or pair of branches. Returns the share of the ops that is done, which is 1 at the end.
     pub fn advance(&mut self, cpu: Cpu) -> f64 {
         let (place, first) = self.cursor;
         let Some(node) = self.schedule.get(place).map(|&index| &self.program.nodes[index]) else { return 1.0 };
+        if cpu.threads > 1 && first == 0 && self.program.owner(node.output) == Branch::First {
+            self.fork(cpu);
+            return self.cursor.0 as f64 / self.schedule.len() as f64;
+        }
         // Threads wait for each other after each part, so they take more at once.
         let parts = if cpu.threads == 1 { 1 } else { 8 * cpu.threads };
         let end = node.output.len().min(first.saturating_add(part_length(node).saturating_mul(parts)));
-        let mut output = std::mem::take(&mut self.buffers[self.program.buffer(node.output)]);
-        self.execute(cpu, node, first, &mut output[first..end]);
-        self.buffers[self.program.buffer(node.output)] = output;
+        let mut output = std::mem::take(buffer(&mut self.buffers, &self.program, node.output));
+        self.memory().execute(cpu, node, first, &mut output[first..end]);
+        *buffer(&mut self.buffers, &self.program, node.output) = output;
         self.cursor = if end == node.output.len() { (place + 1, 0) } else { (place, end) };
         let ends_turn = self.program.open_turn.is_some() && matches!(node.op, Op::Count);
-        if ends_turn && self.read::<u32>(self.program.outputs[0])[0] != 0 {
+        if ends_turn && self.memory().read::<u32>(self.program.outputs[0])[0] != 0 {
             self.cursor.0 = self.schedule.len();
         }
         self.cursor.0 as f64 / self.schedule.len() as f64
@@ -68,142 +75,39 @@ impl Workspace {
 
     /// The outputs of a finished run.
     pub fn outputs(&self) -> Vec<&[f32]> {
-        self.program.outputs.iter().map(|&tensor| self.read(tensor)).collect()
+        self.program.outputs.iter().map(|&tensor| self.memory().read(tensor)).collect()
     }
 
-    fn read<T: bytemuck::Pod>(&self, tensor: Tensor) -> &[T] {
-        cast_slice(&self.buffers[self.program.buffer(tensor)][..tensor.len()])
+    fn memory(&self) -> Memory<'_> {
+        Memory { program: &self.program, branches: self.buffers.each_ref().map(Vec::as_slice) }
     }
 
-    fn execute(&self, cpu: Cpu, node: &Node, offset: usize, output: &mut [f32]) {
-        let columns = node.output.columns;
-        let floats = |tensor| self.read::<f32>(tensor);
-        let word = |tensor| self.read::<u32>(tensor)[0];
-        let seed_of = |tensor| u64::from(word(tensor)) | u64::from(self.read::<u32>(tensor)[1]) << 32;
-        let surface = |Sides { right, left }| Surface::new(cpu.isa, Sides { right: floats(right), left: floats(left) });
-        match node.op {
-            Op::Linear { input, ref weights, residual, activation } => {
-                linear::linear(cpu, floats(input), weights, residual.map(floats), activation, output);
-            }
-            Op::Normalise { input, modulation } => {
-                let modulation = modulation.map(|(table, index)| rows::row(floats(table), table.columns, word(index)));
-                normalise::normalise(cpu, floats(input), columns, modulation, output);
-            }
-            Op::Attention { qkv, positions, falloff } => {
-                attention::attention(cpu, floats(qkv), columns, positions.map(|p| self.read(p)), falloff, output);
-            }
-            Op::Fourier { positions } => rows::fourier(self.read(positions), output),
-            Op::Fps { points } => fps::farthest_points(cpu.isa, self.read(points), cast_slice_mut(output)),
-            Op::Knn { queries, sources } => {
-                knn::nearest_neighbours(
-                    cpu.isa,
-                    self.read(queries),
-                    self.read(sources),
-                    columns,
-                    cast_slice_mut(output),
-                );
-            }
-            Op::Gather { table, indices } => rows::gather(floats(table), self.read(indices), output),
-            Op::Combine { first, second, factors } => {
-                rows::combine(floats(first), floats(second), columns, factors, output)
-            }
-            Op::MaxPool { input } => rows::max_pool(floats(input), columns, output),
-            Op::Concat { first, second } => {
-                output[..first.len()].copy_from_slice(floats(first));
-                output[first.len()..].copy_from_slice(floats(second));
-            }
-            Op::Copy { input } => output.copy_from_slice(floats(input)),
-            Op::Zero => output.fill(0.0),
-            Op::Count => cast_slice_mut::<_, u32>(output)[0] += 1,
-            Op::Noise { seed, stream } => rows::noise(seed_of(seed), stream, output),
-            Op::Mix { terms, table, step, seed, stream } => {
-                let factors = rows::row(floats(table), 4, word(step));
-                rows::mix(terms.map(floats), factors, seed_of(seed), stream.wrapping_add(word(step)), output);
-            }
-            Op::Remember { .. }
-            | Op::Recall { .. }
-            | Op::DescribeVertex { .. }
-            | Op::PickVertex { .. }
-            | Op::DescribeFace { .. }
-            | Op::PickFace { .. } => {
-                // The compiler drops these kernels from a build that cannot record them.
-                if cfg!(feature = "sequences") {
-                    self.decode(cpu, node, output);
+    /// Runs the two branches that start at the cursor side by side.
+    fn fork(&mut self, cpu: Cpu) {
+        let (program, [trunk, first, second]) = (&*self.program, &mut self.buffers);
+        let mut rest = &self.schedule[self.cursor.0..];
+        let [first_nodes, second_nodes] = [Branch::First, Branch::Second].map(|branch| {
+            let count = rest.iter().take_while(|&&index| program.owner(program.nodes[index].output) == branch).count();
+            rest.split_off(..count).unwrap_or_default()
+        });
+        self.cursor.0 += first_nodes.len() + second_nodes.len();
+        let mut work = [(first_nodes, first), (second_nodes, second)];
+        cpu.divide(&mut work, 1, usize::MAX, |_, work| {
+            for (nodes, own) in work {
+                for node in nodes.iter().map(|&index| &program.nodes[index]) {
+                    let mut output = std::mem::take(&mut own[program.buffer(node.output)]);
+                    let memory = Memory { program, branches: [trunk, own, own] };
+                    memory.execute(Cpu { threads: cpu.threads / 2, ..cpu }, node, 0, &mut output[..node.output.len()]);
+                    own[program.buffer(node.output)] = output;
                 }
             }
-            Op::PreparePatches { anchors, patches } => patches::prepare(self.read(anchors), floats(patches), output),
-            Op::Project { points, patches } => {
-                let (surface, points) = (surface(patches), self.read::<[f32; 3]>(points));
-                cpu.divide(cast_slice_mut(output), patches::GROUP, 4000 * points.len(), |start, output| {
-                    surface.project(&points[start..start + output.len()], output);
-                });
-            }
-            Op::AreaWeights { points, radius } => {
-                area_weights::area_weights(cpu, self.read(points), radius, cast_slice_mut(output));
-            }
-            Op::Splat { points, grid } => poisson::splat(self.read(points), grid, cast_slice_mut(output)),
-            Op::Fft { input, twiddles, inverse } => {
-                let input = (floats(input), input.columns == 2);
-                fft::fft(cpu, input, self.read(twiddles), inverse, offset / 2, cast_slice_mut(output));
-            }
-            Op::Poisson { spectrum, resolution, sigma } => {
-                poisson::solve(self.read(spectrum), resolution, sigma, offset / 2, cast_slice_mut(output));
-            }
-            Op::Level { solution, points, grid } => {
-                output[0] = poisson::level(floats(solution), self.read(points), grid)
-            }
-            Op::Indicator { solution, level } => {
-                poisson::indicator(self.read(solution), floats(level)[0], offset, output)
-            }
-            Op::Field { patches, indicator, indicator_grid, grid, blocks } => {
-                field::field(
-                    cpu,
-                    surface(patches),
-                    (floats(indicator), indicator_grid),
-                    grid,
-                    blocks.map(floats),
-                    offset,
-                    output,
-                );
-            }
-        }
+        });
     }
+}
 
-    fn decode(&self, cpu: Cpu, node: &Node, output: &mut [f32]) {
-        let columns = node.output.columns;
-        let (floats, word) = (|tensor| self.read::<f32>(tensor), |tensor| self.read::<u32>(tensor)[0]);
-        match node.op {
-            Op::Remember { input, turn, first_row, rotated } => {
-                let turn = turn.map_or(0, word) as usize;
-                recall::remember(
-                    floats(input),
-                    input.columns,
-                    turn,
-                    rotated,
-                    columns,
-                    &mut output[(first_row + turn) * columns..],
-                );
-            }
-            Op::Recall { qkv, cache, turn, first_row } => {
-                let known = &floats(cache)[..(first_row + word(turn) as usize + 1) * cache.columns];
-                recall::recall(cpu.isa, floats(qkv), known, word(turn) as usize, output);
-            }
-            Op::DescribeVertex { sequence } => self.read::<VertexSequence>(sequence)[0].features(output),
-            Op::PickVertex { scores, keys } => {
-                pick::vertex(cpu.isa, floats(scores), keys.map_or(&[], floats), &mut cast_slice_mut(output)[0]);
-            }
-            Op::DescribeFace { sequence, encoded, palette } => {
-                let sequence = &self.read::<FaceSequence>(sequence)[0];
-                let (focus, features) = output.split_at_mut(4 * encoded.columns);
-                rows::gather(floats(encoded), &sequence.focus().map(|vertex| vertex as u32), focus);
-                sequence.features(self.read(palette), features);
-            }
-            Op::PickFace { scores, keys } => {
-                pick::face(cpu.isa, floats(scores), floats(keys), &mut cast_slice_mut(output)[0]);
-            }
-            _ => unreachable!("`execute` has the other ops"),
-        }
-    }
+/// The buffer that holds a tensor.
+fn buffer<'a>(buffers: &'a mut [Vec<Vec<f32>>; 3], program: &Program, tensor: Tensor) -> &'a mut Vec<f32> {
+    &mut buffers[program.owner(tensor) as usize][program.buffer(tensor)]
 }
 
 /// How many values of an op's output can be computed apart from the rest, in well under a millisecond.

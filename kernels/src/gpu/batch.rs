@@ -31,10 +31,19 @@ pub struct Batch {
     dispatches: Vec<Dispatch>,
     readback: wgpu::Buffer,
     schedule: Vec<usize>,
-    /// The items of the current run, and how much of the schedule has been submitted for them.
+    /// The items of the current run.
     items: usize,
-    submitted: usize,
     mapping: Option<Receiver<Result<(), wgpu::BufferAsyncError>>>,
+    traffic: Traffic,
+}
+
+/// What a run has asked of the device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Traffic {
+    pub dispatches: usize,
+    pub submissions: usize,
+    pub readbacks: usize,
 }
 
 /// Where a run stands.
@@ -82,14 +91,24 @@ impl Batch {
             readback,
             schedule,
             items: 0,
-            submitted: 0,
             mapping: None,
+            traffic: Traffic::default(),
         })
     }
 
     /// How many items one run takes.
     pub fn capacity(&self) -> usize {
         self.capacity
+    }
+
+    /// Of the current or latest run.
+    pub fn traffic(&self) -> Traffic {
+        self.traffic
+    }
+
+    /// Blocks until the device has done all that was submitted, for timing it.
+    pub fn drain(&self) -> Result<(), GpuError> {
+        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(GpuError::from_cause)
     }
 
     /// Runs the program on each item's input words, and returns each item's outputs.
@@ -111,7 +130,7 @@ impl Batch {
     /// As [`Batch::run`].
     pub fn start(&mut self, items: &[impl AsRef<[u32]>]) -> Result<(), GpuError> {
         assert!((1..=self.capacity).contains(&items.len()));
-        (self.items, self.submitted) = (items.len(), 0);
+        (self.items, self.traffic) = (items.len(), Traffic::default());
         self.gpu.guarded(|| {
             for (item, words) in items.iter().enumerate() {
                 for (tensor, words) in self.program.split_inputs(words.as_ref()) {
@@ -142,8 +161,8 @@ impl Batch {
                 Err(TryRecvError::Empty) => Ok(Advance::Waiting),
                 Ok(Ok(())) => {
                     let outputs = self.read_outputs()?;
-                    let is_over =
-                        self.submitted == self.schedule.len() || outputs.iter().all(|item| item[0][0].to_bits() != 0);
+                    let is_over = self.traffic.dispatches == self.schedule.len()
+                        || outputs.iter().all(|item| item[0][0].to_bits() != 0);
                     Ok(if is_over { Advance::Done(outputs) } else { Advance::Submitting })
                 }
                 Ok(Err(_)) | Err(TryRecvError::Disconnected) => Err(GpuError("the device was lost".into())),
@@ -155,23 +174,25 @@ impl Batch {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         let period = self.program.open_turn.map_or(usize::MAX, |ops| ops * TURNS_PER_READBACK);
-        let end = (self.submitted + 1).next_multiple_of(period).min(self.schedule.len());
-        for &node in self.schedule[self.submitted..end].iter().take(DISPATCHES_PER_SUBMISSION) {
+        let end = (self.traffic.dispatches + 1).next_multiple_of(period).min(self.schedule.len());
+        for &node in self.schedule[self.traffic.dispatches..end].iter().take(DISPATCHES_PER_SUBMISSION) {
             let Dispatch { pipeline, bindings, workgroups } = &self.dispatches[node];
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
             pass.dispatch_workgroups(workgroups[0], workgroups[1], self.items as u32);
-            self.submitted += 1;
+            self.traffic.dispatches += 1;
         }
         drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
-        if self.submitted == end {
-            self.request_outputs();
+        self.traffic.submissions += 1;
+        if self.traffic.dispatches == end {
+            self.submit_with_outputs(encoder);
+        } else {
+            self.gpu.queue.submit([encoder.finish()]);
         }
     }
 
-    fn request_outputs(&mut self) {
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+    fn submit_with_outputs(&mut self, mut encoder: wgpu::CommandEncoder) {
+        self.traffic.readbacks += 1;
         let mut end = 0;
         for &output in &self.program.outputs {
             let bytes = (4 * output.len() * self.items) as u64;

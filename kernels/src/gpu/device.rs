@@ -112,7 +112,7 @@ impl Gpu {
     pub(super) fn weights(&self, weights: &Arc<Weights>) -> wgpu::Buffer {
         let upload = || {
             let (padded, lines) = (weights.outputs.next_multiple_of(4), weights.inputs + 1);
-            let row = |line: usize| weights.panels.chunks(lines).flat_map(move |panel| panel[line].0).take(padded);
+            let row = |line: usize| (0..padded).map(move |output| weights.entry(line, output));
             let halves: Vec<f16> = (0..lines).flat_map(row).collect();
             (weights.clone(), self.buffer_with(bytemuck::cast_slice(&halves), wgpu::BufferUsages::STORAGE))
         };

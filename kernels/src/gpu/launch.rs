@@ -171,12 +171,12 @@ impl Launch {
             Op::Splat { points, grid } => {
                 launch!("splat" + "cube", each(points.rows), points = points.rows).on_cube(grid)
             }
-            Op::Fft { input, twiddles, inverse } => launch!(
+            Op::Fft { twiddles, inverse, fixed_point, .. } => launch!(
                 "fft",
                 rows / (2 * twiddles.rows),
                 length = rows,
                 size = 2 * twiddles.rows,
-                is_complex = input.columns - 1,
+                is_fixed_point = usize::from(fixed_point),
                 direction = if inverse { 1.0 } else { -1.0 },
             ),
             Op::Poisson { resolution, sigma, .. } => launch!("poisson", each(rows), size = resolution, sigma = sigma),

@@ -7,6 +7,6 @@ mod batch;
 mod device;
 mod launch;
 
-pub use batch::{Advance, Batch};
+pub use batch::{Advance, Batch, Traffic};
 pub use device::{Gpu, GpuError};
 pub use wgpu;

@@ -45,6 +45,11 @@ pub struct Draw {
 }
 
 impl Draw {
+    /// The draw that a sequence starts with.
+    pub fn leading(sequence: &[f32]) -> Self {
+        bytemuck::cast_slice(&sequence[..size_of::<Self>() / 4])[0]
+    }
+
     /// The sequence goes on.
     pub const RUNNING: u32 = 0;
     /// It is complete.

@@ -34,6 +34,50 @@ fn linear() {
 }
 
 #[test]
+fn integer_linear() {
+    for (rows, inputs, outputs) in
+        [(1, 16, 1), (3, 192, 64), (5, 48, 65), (24, 384, 192), (31, 32, 130), (103, 512, 17)]
+    {
+        let mut random = Random::new(2, 0);
+        let spread = (inputs as f32).sqrt();
+        let mut matrix: Vec<f16> = (0..inputs * outputs).map(|_| f16::from_f32(random.gaussian() / spread)).collect();
+        // The first output has one large weight, and the last has none.
+        matrix[0] = f16::from_f32(2.0);
+        matrix[inputs * (outputs - 1).max(1)..].fill(f16::ZERO);
+        let weights = Weights::integer(&matrix, &vec![f16::ONE; outputs]).into();
+        let matrix: Vec<f64> = matrix.into_iter().map(f64::from).collect();
+        check(
+            [(rows, inputs, Real), (rows, outputs, Real)],
+            // The large weight coarsens its column's unit, for a deviation of 4e-4.
+            2e-3,
+            |b, [input, residual]| b.linear(input, &weights, Some(residual), Activation::Relu),
+            |[input, residual]| {
+                let output = |(row, column): (usize, usize)| {
+                    (dot(&input[row], &matrix[column * inputs..]) + 1.0 + residual[row][column]).max(0.0)
+                };
+                (0..rows * outputs).map(|at| output((at / outputs, at % outputs))).collect()
+            },
+        );
+    }
+}
+
+#[test]
+fn integer_sums_hold_inputs_that_line_up_with_the_weights() {
+    for (weight, value) in [(1.0, 1.0), (0.7011, -1e9), (-60_000.0, 1e-6), (1.0, 0.0)] {
+        let (mut b, weight) = (Builder::default(), f16::from_f32(weight));
+        let input = b.constant(&[value; 512], 512).unwrap();
+        let output = b.linear(input, &Weights::integer(&[weight; 512], &[f16::ZERO]).into(), None, Activation::None);
+        let expected: f32 = 512.0 * weight.to_f32() * value;
+        for (backend, outputs) in everywhere(b.finish(&[output.unwrap()]), &[Vec::new()]) {
+            assert!(
+                (outputs[0][0] - expected).abs() <= 1e-3 * expected.abs(),
+                "{backend}: {outputs:?}, not {expected}"
+            );
+        }
+    }
+}
+
+#[test]
 fn normalise() {
     for (rows, columns, modulated) in [(1, 1, false), (3, 20, true), (5, 16, false), (70, 193, true)] {
         check(

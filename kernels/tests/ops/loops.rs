@@ -1,7 +1,7 @@
 use crate::harness::Fill::{Real, Whole};
 use crate::harness::check;
-use propsmith_kernels::Builder;
 use propsmith_kernels::noise::gaussian;
+use propsmith_kernels::{Branch, Builder};
 
 const ANY_WORD: usize = u32::MAX as usize;
 
@@ -54,6 +54,32 @@ fn a_loop_carries_its_state_and_counts_its_turns() {
             },
         );
     }
+}
+
+#[test]
+fn branches_keep_their_own_memory() {
+    check(
+        [(3, 23, Real)],
+        1e-5,
+        |b, [start]| {
+            let open = b.begin_loop([start])?;
+            let shared = b.combine(open.state[0], start, [0.5; 2])?;
+            let mut chain = |branch, factor: f32| {
+                b.enter(branch);
+                (0..4).try_fold(shared, |value, _| b.combine(value, shared, [factor, 0.25]))
+            };
+            let (first, second) = (chain(Branch::First, 0.5)?, chain(Branch::Second, -0.75)?);
+            assert!(b.combine(first, second, [1.0; 2]).is_err());
+            b.enter(Branch::Trunk);
+            let next = b.combine(first, second, [1.0, 2.0])?;
+            Ok(b.end_loop(open, [next], 3)?[0])
+        },
+        |[start]| {
+            let chain = |shared: f64, factor: f64| (0..4).fold(shared, |value, _| factor * value + 0.25 * shared);
+            let turn = |shared: f64| chain(shared, 0.5) + 2.0 * chain(shared, -0.75);
+            start.concat().into_iter().map(|start| (0..3).fold(start, |state, _| turn((state + start) / 2.0))).collect()
+        },
+    );
 }
 
 #[test]

@@ -16,8 +16,8 @@ pub fn node_weight(node: usize, point: &[f64]) -> f64 {
 }
 
 /// The transform by its definition, one axis at a time.
-fn dft(mut values: Vec<[f64; 2]>, size: usize, sign: f64) -> Vec<[f64; 2]> {
-    for stride in [1, size, size * size] {
+fn dft(mut values: Vec<[f64; 2]>, sides: [usize; 3], sign: f64) -> Vec<[f64; 2]> {
+    for (size, stride) in sides.into_iter().zip([sides[1] * sides[2], sides[2], 1]) {
         let output = |at: usize| {
             let frequency = at / stride % size;
             (0..size).fold([0.0; 2], |[real, imaginary], place| {
@@ -33,13 +33,14 @@ fn dft(mut values: Vec<[f64; 2]>, size: usize, sign: f64) -> Vec<[f64; 2]> {
 
 #[test]
 fn fft() {
-    for (size, cubes, inverse) in [(16_usize, 3, false), (32, 1, true)] {
+    for (sides, inverse) in [([16, 16, 8], false), ([8, 64, 16], false), ([32; 3], true)] {
         check(
-            [(cubes * size.pow(3), 2, Real)],
+            [(sides.iter().product(), 2, Real)],
             2e-4,
-            |b, [input]| b.fft(input, size, inverse),
+            |b, [input]| b.fft(input, sides, inverse),
             |[input]| {
-                dft(input.iter().map(|row| [row[0], row[1]]).collect(), size, if inverse { 1.0 } else { -1.0 }).concat()
+                dft(input.iter().map(|row| [row[0], row[1]]).collect(), sides, if inverse { 1.0 } else { -1.0 })
+                    .concat()
             },
         );
     }
@@ -81,7 +82,7 @@ fn splat_solve_level_and_scale_follow_the_formulas() {
                     points.iter().flat_map(|p| (0..3).map(move |axis| flux(p, axis, -0.05) - flux(p, axis, 0.05)));
                 [terms.sum(), 0.0]
             };
-            let spectrum = dft((0..4096).map(divergence).collect(), 16, -1.0);
+            let spectrum = dft((0..4096).map(divergence).collect(), [16; 3], -1.0);
             let solve = |node: usize| {
                 let k = [node / 256, node / 16 % 16, node % 16].map(|index| ((index + 8) % 16) as f64 - 8.0);
                 let laplacian: f64 = k.iter().map(|k| 2.0 * (TAU * k / 16.0).cos() - 2.0).sum();
@@ -89,7 +90,7 @@ fn splat_solve_level_and_scale_follow_the_formulas() {
                 spectrum[node].map(|part| part * factor)
             };
             let solution: Vec<f64> =
-                dft((0..4096).map(solve).collect(), 16, 1.0).iter().map(|value| value[0]).collect();
+                dft((0..4096).map(solve).collect(), [16; 3], 1.0).iter().map(|value| value[0]).collect();
             let weights: Vec<f64> = points.iter().map(|point| dot(&point[3..], &point[3..]).sqrt()).collect();
             let sample = |point: &Vec<f64>| (0..4096).map(|node| node_weight(node, point) * solution[node]).sum();
             let level = dot(&weights, &points.iter().map(sample).collect::<Vec<_>>()) / weights.iter().sum::<f64>();

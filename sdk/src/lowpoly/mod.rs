@@ -13,7 +13,6 @@
 mod colours;
 mod generate;
 mod guide;
-mod information;
 mod lattice;
 mod layout;
 mod merge;
@@ -27,7 +26,6 @@ mod voxels;
 pub use colours::{nearest_entry, packed};
 pub(crate) use generate::{make, reopen};
 pub use guide::Guide;
-pub use information::information;
 pub use lattice::{Face, Lattice, LatticeMesh, LatticePart};
 pub use layout::Layout;
 pub use picture::Picture;

@@ -4,7 +4,7 @@ use super::modules::{Points, Recorder, Surroundings};
 use super::schedule::{Sampling, Schedule};
 use crate::pack::header::Denoiser;
 use crate::{Error, Pack, Result};
-use propsmith_kernels::{Activation, Tensor};
+use propsmith_kernels::{Activation, Branch, Tensor};
 
 const TIME_OCTAVES: usize = 4;
 
@@ -79,12 +79,17 @@ impl Diffusion {
         let start = [start, recorder.ops.zero(start.rows, start.columns)?];
         let sampling = recorder.ops.begin_loop(start)?;
         let ([noisy, previous], step) = (sampling.state, sampling.turn);
-        let mut velocity = self.velocity(recorder, noisy, levels, step)?;
-        if guidance != 1.0 {
+        let velocity = if guidance == 1.0 {
+            self.velocity(recorder, noisy, levels, step)?
+        } else {
+            recorder.ops.enter(Branch::First);
+            let labelled = self.velocity(recorder, noisy, levels, step)?;
+            recorder.ops.enter(Branch::Second);
             let unlabelled =
                 Self { label: recorder.ops.zero(1, 1)?, ..*self }.velocity(recorder, noisy, levels, step)?;
-            velocity = recorder.ops.combine(velocity, unlabelled, [guidance, 1.0 - guidance])?;
-        }
+            recorder.ops.enter(Branch::Trunk);
+            recorder.ops.combine(labelled, unlabelled, [guidance, 1.0 - guidance])?
+        };
         let ops = &mut recorder.ops;
         let mut estimate = ops.mix([noisy, velocity, previous], estimates, step, self.seed, 0)?;
         if let Some((known, sources)) = known {

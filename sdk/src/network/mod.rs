@@ -14,12 +14,19 @@ mod slide;
 pub use diffusion::{Stage, resample_inputs};
 #[cfg(feature = "lowpoly")]
 pub use polygen::Condition;
-pub use recipe::{Recipe, identity};
+pub use recipe::{Recipe, identity, record_networks};
 pub use schedule::Sampling;
 pub use slide::{Decoded, Extent};
 
 use crate::{Error, Pack, Result, Sampler};
 use modules::Recorder;
+
+/// Whether a layer runs in integers. The denoisers' blocks are nine tenths of the arithmetic. The decoder keeps to
+/// floats, so that a stored latent gives the surface that it always did.
+pub fn takes_integers(layer: &str) -> bool {
+    let is_denoiser = [Stage::Positions, Stage::Features].iter().any(|stage| layer.starts_with(stage.name()));
+    is_denoiser && [".qkv", ".merge", ".expand", ".reduce"].iter().any(|ending| layer.ends_with(ending))
+}
 
 /// Records every network once, which checks the name and shape of every tensor that they use.
 pub fn check(pack: &Pack) -> Result<()> {

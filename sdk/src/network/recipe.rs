@@ -4,7 +4,7 @@ use super::autoencoder::encode;
 use super::diffusion::{Diffusion, Stage};
 use super::modules::{Points, Recorder};
 use super::schedule::Sampling;
-use super::slide::Extent;
+use super::slide::{Extent, decode_half};
 use crate::{Pack, Result};
 use propsmith_kernels::{Grid, Program, Tensor};
 
@@ -48,22 +48,24 @@ impl Recipe {
     }
 
     pub fn record(self, pack: &Pack) -> Result<Program> {
-        let mut recorder = Recorder::new(pack);
-        let (ops, slide) = (&mut recorder.ops, (!pack.is_lowpoly()).then(|| pack.networks()));
-        let (count, channels) =
-            slide.map_or((0, 0), |networks| (networks.control_points, networks.feature_denoiser.channels));
+        match self {
+            #[cfg(feature = "lowpoly")]
+            Self::Vertices(condition) => super::polygen::record_vertices(pack, condition, false),
+            #[cfg(feature = "lowpoly")]
+            Self::Faces { rows } => super::polygen::record_faces(pack, rows, false),
+            _ => self.record_slide(pack),
+        }
+    }
+
+    fn record_slide(self, pack: &Pack) -> Result<Program> {
+        let (mut recorder, networks) = (Recorder::new(pack), pack.networks());
+        let (ops, count, channels) = (&mut recorder.ops, networks.control_points, networks.feature_denoiser.channels);
         let outputs = match self {
             #[cfg(feature = "lowpoly")]
-            Self::Vertices(condition) => return super::polygen::record_vertices(pack, condition, false),
-            #[cfg(feature = "lowpoly")]
-            Self::Faces { rows } => return super::polygen::record_faces(pack, rows, false),
+            Self::Vertices(_) | Self::Faces { .. } => unreachable!("`record` has these"),
             Self::Generate(sampling, extent) => {
-                let (seed, label, control) = (ops.input(1, 2)?, ops.input(1, 1)?, ops.zero(extent.halves * count, 3)?);
-                let positions =
-                    Diffusion { stage: Stage::Positions, seed, label, control }.sample(&mut recorder, sampling)?;
-                let diffusion = Diffusion { stage: Stage::Features, seed, label, control: positions };
-                let features = diffusion.sample(&mut recorder, sampling)?;
-                [&[positions, features][..], &extent.record(&mut recorder, Points { positions, features })?].concat()
+                let latent = sample_latent(&mut recorder, sampling, extent.halves)?;
+                [&[latent.positions, latent.features][..], &extent.record(&mut recorder, latent)?].concat()
             }
             Self::Resample { stage, halves, steps } => {
                 let (seed, label, control) = (ops.input(1, 2)?, ops.input(1, 1)?, ops.input(halves * count, 3)?);
@@ -76,8 +78,8 @@ impl Recipe {
             }
             Self::Encode => {
                 let cloud = Points {
-                    positions: ops.input(pack.networks().cloud_points, 3)?,
-                    features: ops.input(pack.networks().cloud_points, 6)?,
+                    positions: ops.input(networks.cloud_points, 3)?,
+                    features: ops.input(networks.cloud_points, 6)?,
                 };
                 let control = ops.input(count, 3)?;
                 vec![encode(&mut recorder, cloud, control)?]
@@ -99,6 +101,26 @@ impl Recipe {
         };
         Ok(recorder.ops.finish(&outputs))
     }
+}
+
+/// Declares the inputs of [`identity`].
+fn sample_latent(recorder: &mut Recorder, sampling: Sampling, halves: usize) -> Result<Points> {
+    let (count, ops) = (recorder.pack.networks().control_points, &mut recorder.ops);
+    let (seed, label, control) = (ops.input(1, 2)?, ops.input(1, 1)?, ops.zero(halves * count, 3)?);
+    let positions = Diffusion { stage: Stage::Positions, seed, label, control }.sample(recorder, sampling)?;
+    let features = Diffusion { stage: Stage::Features, seed, label, control: positions }.sample(recorder, sampling)?;
+    Ok(Points { positions, features })
+}
+
+/// [`Recipe::Generate`] without the surface: each half's dense points and patches.
+pub fn record_networks(pack: &Pack, sampling: Sampling, halves: usize) -> Result<Program> {
+    let (mut recorder, mut outputs) = (Recorder::new(pack), Vec::new());
+    let latent = sample_latent(&mut recorder, sampling, halves)?;
+    for half in 0..halves {
+        let decoded = decode_half(&mut recorder, latent, half)?;
+        outputs.extend([decoded.dense, decoded.patches]);
+    }
+    Ok(recorder.ops.finish(&outputs))
 }
 
 /// The predicted velocity less the true one, as in training.

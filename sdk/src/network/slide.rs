@@ -89,8 +89,8 @@ impl Extent {
     }
 }
 
-fn decode_half(recorder: &mut Recorder, both: Points, half: usize) -> Result<Half> {
-    let count = both.positions.rows / 2;
+pub(super) fn decode_half(recorder: &mut Recorder, both: Points, half: usize) -> Result<Half> {
+    let count = recorder.pack.networks().control_points;
     let rows: Vec<u32> = (half * count..(half + 1) * count).map(|row| row as u32).collect();
     let rows = recorder.ops.constant(&rows, 1)?;
     let (positions, features) = (recorder.ops.gather(both.positions, rows)?, recorder.ops.gather(both.features, rows)?);

@@ -10,7 +10,10 @@ use half::f16;
 use half::slice::HalfFloatSliceExt;
 use header::{FORMAT, Generator, Header, Version};
 use propsmith_kernels::Weights;
+use propsmith_kernels::cpu::{Cpu, Isa, with_default_float_mode};
+use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -48,7 +51,7 @@ impl Pack {
         Self::from_bytes(propsmith_pack_polygen::PACK)
     }
 
-    /// Reads a pack file and checks all of it.
+    /// Reads a pack file and checks all of it. Called on a rayon pool, it shares the work with that pool.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let damaged = |cause| invalid(format!("it is cut short, or is no safetensors file ({cause})"));
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
@@ -81,17 +84,12 @@ impl Pack {
             return Err(invalid("its checksum does not match, so the file is damaged"));
         }
 
-        let (mut layers, mut tables) = (BTreeMap::new(), BTreeMap::new());
-        for (&name, tensor) in &tensors {
-            if let Some(layer) = name.strip_suffix(".weight") {
-                let bias = tensors.get(format!("{layer}.bias").as_str());
-                let bias = bias.filter(|bias| matches!(tensor.shape(), &[outputs, _] if bias.shape() == [outputs]));
-                let bias = bias.ok_or_else(|| invalid(format!("{name:?} is no matrix with a bias of its height")))?;
-                layers.insert(layer.into(), Arc::new(Weights::new(&halves(name, tensor)?, &halves(name, bias)?)));
-            } else if !name.ends_with(".bias") {
-                tables.insert(name.into(), (tensor.shape().to_vec(), halves(name, tensor)?.to_f32_vec()));
-            }
+        let mut tables = BTreeMap::new();
+        for (&name, tensor) in tensors.iter().filter(|(name, _)| !name.ends_with(".weight") && !name.ends_with(".bias"))
+        {
+            tables.insert(name.into(), (tensor.shape().to_vec(), halves(name, tensor)?.to_f32_vec()));
         }
+        let layers = layers(&tensors)?;
         let header = parse_header(json)?;
         let pack = Self(Arc::new(Contents { id: format!("{:032x}", id.digest128()), header, layers, tables }));
         pack.check_classes()?;
@@ -213,11 +211,36 @@ fn expect_shape(name: &str, found: &[usize], expected: [usize; 2]) -> Result<()>
     }
 }
 
-fn halves(name: &str, tensor: &safetensors::tensor::TensorView) -> Result<Vec<f16>> {
+fn layers(tensors: &BTreeMap<&str, TensorView>) -> Result<BTreeMap<String, Arc<Weights>>> {
+    let packed = |layer: &str| {
+        let name = format!("{layer}.weight");
+        let (matrix, bias) = (&tensors[name.as_str()], tensors.get(format!("{layer}.bias").as_str()));
+        let bias = bias.filter(|bias| matches!(matrix.shape(), &[outputs, _] if bias.shape() == [outputs]));
+        let bias = bias.ok_or_else(|| invalid(format!("{name:?} is no matrix with a bias of its height")))?;
+        let pack = if network::takes_integers(layer) { Weights::integer } else { Weights::new };
+        Ok(Arc::new(pack(&halves(&name, matrix)?, &halves(&name, bias)?)))
+    };
+    let names = tensors.keys().filter_map(|name| name.strip_suffix(".weight"));
+    let mut work: Vec<_> = names.map(|layer| (layer, Err(Error::Cancelled))).collect();
+    // Outside a pool, rayon would start a global one.
+    let threads = rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads());
+    Cpu { isa: Isa::best(), threads }.divide(&mut work, 1, usize::MAX, |_, work| {
+        with_default_float_mode(|| work.iter_mut().for_each(|(layer, weights)| *weights = packed(layer)));
+    });
+    let mut layers = BTreeMap::new();
+    for (layer, weights) in work {
+        layers.insert(layer.into(), weights?);
+    }
+    Ok(layers)
+}
+
+fn halves<'a>(name: &str, tensor: &TensorView<'a>) -> Result<Cow<'a, [f16]>> {
     if tensor.dtype() != Dtype::F16 {
         return Err(invalid(format!("{name:?} should hold F16, not {}", tensor.dtype())));
     }
-    let values: Vec<f16> = bytemuck::pod_collect_to_vec(tensor.data());
+    // A caller's bytes may start at an odd address.
+    let aligned = bytemuck::try_cast_slice(tensor.data()).map(Cow::Borrowed);
+    let values: Cow<[f16]> = aligned.unwrap_or_else(|_| bytemuck::pod_collect_to_vec(tensor.data()).into());
     // Without an early exit the scan is vectorised.
     if values.is_empty() || !values.iter().fold(true, |finite, value| finite & value.is_finite()) {
         return Err(invalid(format!("{name:?} is empty, or holds NaN or infinity")));

@@ -37,6 +37,10 @@ pub struct WhichPack {
 
 impl Runtime {
     pub fn pack(&self, lowpoly: bool) -> Result<Pack> {
+        self.on_threads(|| self.read_pack(lowpoly))
+    }
+
+    fn read_pack(&self, lowpoly: bool) -> Result<Pack> {
         let Some(path) = &self.pack else {
             return Ok(if lowpoly { Pack::builtin_lowpoly() } else { Pack::builtin() }?);
         };
@@ -63,8 +67,8 @@ impl Runtime {
         Ok(Context::with_pack(pack, self.threads.map_or(options, |threads| options.threads(threads.into())))?)
     }
 
-    /// Runs a command that needs no context on as many threads as were asked for.
-    pub fn on_threads(&self, command: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+    /// Runs work that needs no context on as many threads as were asked for.
+    pub fn on_threads<T: Send>(&self, command: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build()?.install(command)
     }
 }

@@ -4,13 +4,13 @@
 struct Params {
     length: u32,
     size: u32,
-    is_complex: u32,
+    is_fixed_point: u32,
     direction: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read_write> output: array<vec2f>;
-@group(0) @binding(2) var<storage> input: array<u32>;
+@group(0) @binding(2) var<storage> input: array<vec2u>;
 @group(0) @binding(3) var<storage> twiddles: array<vec2f>;
 
 const SPLAT_UNIT = 65536.0;
@@ -18,10 +18,10 @@ const SPLAT_UNIT = 65536.0;
 var<workgroup> values: array<vec2f, 256>;
 
 fn load(at: u32) -> vec2f {
-    if params.is_complex != 0u {
-        return bitcast<vec2f>(vec2u(input[2u * at], input[2u * at + 1u]));
+    if params.is_fixed_point != 0u {
+        return vec2f(bitcast<vec2i>(input[at])) / SPLAT_UNIT;
     }
-    return vec2f(f32(bitcast<i32>(input[at])) / SPLAT_UNIT, 0.0);
+    return bitcast<vec2f>(input[at]);
 }
 
 @compute @workgroup_size(64)
@@ -31,8 +31,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     if line * size >= params.length {
         return;
     }
-    let plane = size * size;
-    let start = group.z * params.length + line / plane * plane * size + line % plane;
+    let plane = params.length / size;
+    let start = group.z * params.length + line;
     for (var place = lane; place < size; place += 64u) {
         values[place] = load(start + (reverseBits(place) >> (32u - firstTrailingBit(size))) * plane);
     }

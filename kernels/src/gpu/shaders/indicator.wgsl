@@ -6,7 +6,7 @@ struct Params {
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read_write> output: array<f32>;
-@group(0) @binding(2) var<storage> solution: array<vec2f>;
+@group(0) @binding(2) var<storage> solution: array<f32>;
 @group(0) @binding(3) var<storage> levels: array<f32>;
 
 @compute @workgroup_size(64)
@@ -17,5 +17,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let start = id.z * params.length;
     let level = levels[id.z];
-    output[start + node] = (solution[start + node].x - level) * 0.5 / max(abs(solution[start].x - level), 1e-20);
+    output[start + node] = (solution[start + node] - level) * 0.5 / max(abs(solution[start] - level), 1e-20);
 }

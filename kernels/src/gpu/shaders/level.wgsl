@@ -11,7 +11,7 @@ struct Params {
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read_write> output: array<f32>;
-@group(0) @binding(2) var<storage> solution: array<vec2f>;
+@group(0) @binding(2) var<storage> solution: array<f32>;
 @group(0) @binding(3) var<storage> points: array<f32>;
 
 var<workgroup> partial_sums: array<vec2f, 64>;
@@ -28,7 +28,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         var value = 0.0;
         for (var number = 0u; number < 8u; number++) {
             let corner = cube_corner(vector(start), number);
-            value += solution[group.z * cube_nodes() + corner.node].x * corner.weight;
+            value += solution[group.z * cube_nodes() + corner.node] * corner.weight;
         }
         sums += vec2f(value, 1.0) * length(vector(start + 3u));
     }

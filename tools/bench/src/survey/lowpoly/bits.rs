@@ -5,10 +5,11 @@ use crate::heading;
 use anyhow::{Context as _, Result, ensure};
 use bytemuck::Zeroable;
 use glam::Vec3;
-use propsmith::lowpoly::{Lattice, LatticeMesh, Layout, information};
-use propsmith::{Pack, SourceMesh};
+use propsmith::lowpoly::{Lattice, LatticeMesh, Layout, Style};
+use propsmith::{Pack, SourceMesh, stages};
 use propsmith_dataset::MeshFile;
 use propsmith_dataset::lowpoly::raw_form;
+use propsmith_kernels::cpu::{Cpu, Isa, Workspace};
 use propsmith_kernels::tokens::{Choice, Draw, FaceSequence, LAST, VertexSequence};
 use rayon::prelude::*;
 use std::fmt::Write;
@@ -48,11 +49,16 @@ pub fn run(pack: &Pack, meshes: &Meshes) -> Result<()> {
 fn code(pack: &Pack, file: &MeshFile) -> Result<Option<Coded>> {
     let raw = raw_form(&SourceMesh::read(&file.path)?);
     let mesh = LatticeMesh::new(&raw, Lattice::around(raw.bounds()));
-    let Some((draws, layout)) = information(pack, &mesh, &file.class)?.zip(Layout::by_part(&mesh)) else {
+    let Some((runs, layout)) = stages::polygen(pack, &mesh, &file.class, Style::Raw)?.zip(Layout::by_part(&mesh))
+    else {
         return Ok(None);
     };
     let mut tally = Tally::default();
-    tally[2] = draws.map(|draw| Vec3::new(draw.bits, draw.hits as f32, draw.count as f32));
+    tally[2] = runs.map(|(program, inputs)| {
+        let mut workspace = Workspace::new(program.into());
+        let draw = Draw::leading(workspace.run(Cpu { isa: Isa::best(), threads: 1 }, &inputs)[0]);
+        Vec3::new(draw.bits, draw.hits as f32, draw.count as f32)
+    });
     let mut guess = |model: usize, choices: [usize; 2]| {
         (0..2).for_each(|method| {
             tally[method][model] += Vec3::new((choices[method] as f32).log2(), 1.0 / choices[method] as f32, 1.0)
