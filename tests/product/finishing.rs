@@ -52,9 +52,7 @@ fn hulls_are_sound_and_leave_room_under_a_table() {
             filled += corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum::<f32>();
         }
         let room = (Vec3::from(model.bounds[1]) - Vec3::from(model.bounds[0])).element_product() - model.volume;
-        // The built-in pack's table 0 has a stray lump between its legs.
-        let blocked = if prop.settings().seed == 0 { 0.18 } else { 0.15 };
-        assert!(filled > 0.98 * model.volume && filled - model.volume < blocked * room);
+        assert!(filled > 0.98 * model.volume && filled - model.volume < 0.15 * room);
     }
 }
 

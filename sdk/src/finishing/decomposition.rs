@@ -11,6 +11,10 @@ const MAX_HULLS: usize = 24;
 const VOXELS: usize = 48;
 /// A hull may hold this share of the box in air.
 const TOLERATED_AIR: f32 = 0.025;
+/// All of them together may block this share of the empty space in the box, or else hold twice the air that one may.
+const TOLERATED_BLOCKING: f32 = 0.12;
+/// Vertical lines pass slightly off, so that they miss the edges along the mirror plane.
+const ASIDE: Vec2 = Vec2::new(1.3e-5, 0.7e-5);
 
 struct Solid<'a> {
     mesh: &'a TriangleMesh,
@@ -30,10 +34,13 @@ pub async fn decompose(mesh: &TriangleMesh) -> Vec<TriangleMesh> {
     if voxels.is_empty() {
         return hull::around(&mesh.positions).into_iter().collect();
     }
+    let empty = 1.0 - voxels.len() as f32 / VOXELS.pow(3) as f32;
+    let tolerated = (TOLERATED_BLOCKING * empty).max(2.0 * TOLERATED_AIR);
     let mut pieces = vec![solid.piece(voxels)];
     while let Some(worst) = (0..pieces.len()).max_by(|&a, &b| pieces[a].air.total_cmp(&pieces[b].air)) {
         pause().await;
-        if pieces.len() == MAX_HULLS || pieces[worst].air <= TOLERATED_AIR {
+        let air: f32 = pieces.iter().map(|piece| piece.air).sum();
+        if pieces.len() == MAX_HULLS || (pieces[worst].air <= TOLERATED_AIR && air <= tolerated) {
             break;
         }
         let Some((axis, at)) = best_cut(&pieces[worst].voxels) else {
@@ -68,29 +75,23 @@ impl Solid<'_> {
         self.bounds.min + self.bounds.size() * voxels / VOXELS as f32
     }
 
-    /// The height at which each face crosses the vertical line through a point.
-    fn crossings(&self, point: Vec3) -> Vec<f32> {
-        // Slightly off, so that the line misses the edges along the mirror plane.
-        let point = point.xz() + Vec2::new(1.3e-5, 0.7e-5);
-        let crossing = |face: usize| {
-            let corners = self.mesh.corners(face);
-            let [a, b, c] = corners.map(|corner| corner.xz() - point);
-            let shares = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-            let inside = shares.min_element() > 0.0 || shares.max_element() < 0.0;
-            inside.then(|| shares.dot(corners.map(|corner| corner.y).into()) / shares.element_sum())
-        };
-        (0..self.mesh.triangles.len()).filter_map(crossing).collect()
+    /// The faces that reach the plane of one x.
+    fn slice(&self, x: f32) -> Vec<[Vec3; 3]> {
+        let (faces, x) = ((0..self.mesh.triangles.len()).map(|face| self.mesh.corners(face)), x + ASIDE.x);
+        faces.filter(|[a, b, c]| a.x.min(b.x).min(c.x) <= x && x <= a.x.max(b.x).max(c.x)).collect()
     }
 
     async fn voxels(&self) -> Vec<USizeVec3> {
         let mut voxels = Vec::new();
-        for (x, z) in (0..VOXELS).flat_map(|x| (0..VOXELS).map(move |z| (x, z))) {
-            if z == 0 {
-                pause().await;
+        for x in 0..VOXELS {
+            pause().await;
+            let centre = |y: usize, z: usize| self.place(USizeVec3::new(x, y, z).as_vec3() + 0.5);
+            let slice = self.slice(centre(0, 0).x);
+            for z in 0..VOXELS {
+                let crossings = crossings(&slice, centre(0, z));
+                let filled = (0..VOXELS).filter(|&y| is_inside(&crossings, centre(y, z)));
+                voxels.extend(filled.map(|y| USizeVec3::new(x, y, z)));
             }
-            let centre = |y: usize| self.place(USizeVec3::new(x, y, z).as_vec3() + 0.5);
-            let crossings = self.crossings(centre(0));
-            voxels.extend((0..VOXELS).filter(|&y| is_inside(&crossings, centre(y))).map(|y| USizeVec3::new(x, y, z)));
         }
         voxels
     }
@@ -99,14 +100,32 @@ impl Solid<'_> {
         // The surface may lie anywhere short of the next voxel's centre, so neighbouring pieces overlap a little.
         let centres = Bounds::of(voxels.iter().map(|voxel| voxel.as_vec3() + 0.5));
         let cell = Bounds { min: self.place(centres.min - 1.0), max: self.place(centres.max + 1.0) };
-        let mut points: Vec<Vec3> = cell.corners().into_iter().filter(|&c| is_inside(&self.crossings(c), c)).collect();
-        points.extend((0..self.mesh.triangles.len()).flat_map(|face| clip(self.mesh.corners(face), cell)));
+        let mut points: Vec<Vec3> =
+            cell.corners().into_iter().filter(|&c| is_inside(&crossings(&self.slice(c.x), c), c)).collect();
+        for corners @ [a, b, c] in (0..self.mesh.triangles.len()).map(|face| self.mesh.corners(face)) {
+            if a.min(b).min(c).cmple(cell.max).all() && a.max(b).max(c).cmpge(cell.min).all() {
+                points.extend(clip(corners, cell));
+            }
+        }
         points.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));
         points.dedup();
         let hull = hull::around(&points);
         let filled = hull.as_ref().map_or(0.0, |hull| mass(hull).0) / self.bounds.size().element_product();
         Piece { air: filled - voxels.len() as f32 / VOXELS.pow(3) as f32, voxels, hull }
     }
+}
+
+/// The height at which each face crosses the vertical line through a point.
+fn crossings(faces: &[[Vec3; 3]], point: Vec3) -> Vec<f32> {
+    let point = point.xz() + ASIDE;
+    let crossing = |&[a, b, c]: &[Vec3; 3]| {
+        let heights = Vec3::new(a.y, b.y, c.y);
+        let (a, b, c) = (a.xz() - point, b.xz() - point, c.xz() - point);
+        let shares = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+        let inside = shares.min_element() > 0.0 || shares.max_element() < 0.0;
+        inside.then(|| shares.dot(heights) / shares.element_sum())
+    };
+    faces.iter().filter_map(crossing).collect()
 }
 
 fn is_inside(crossings: &[f32], point: Vec3) -> bool {

@@ -38,15 +38,18 @@ impl PointIndex {
 
     /// The squared distance and index of the `N` nearest points, nearest first. Missing ones are infinitely far.
     pub fn nearest<const N: usize>(&self, point: Vec3) -> [(f32, u32); N] {
-        fn search<const N: usize>(entries: &[Entry], point: Vec3, best: &mut [(f32, u32); N]) {
-            let offer = |entry: &Entry, best: &mut [(f32, u32); N]| {
-                let (candidate, mut place) = ((entry.point.distance_squared(point), entry.index), N - 1);
-                if candidate < best[place] {
-                    while place > 0 && candidate < best[place - 1] {
-                        best[place] = best[place - 1];
-                        place -= 1;
+        // The bits of a squared distance sort as it does, so one comparison also breaks ties.
+        fn key(squared: f32, index: u32) -> u64 {
+            u64::from(squared.to_bits()) << 32 | u64::from(index)
+        }
+        fn search<const N: usize>(entries: &[Entry], point: Vec3, best: &mut [u64; N]) {
+            let offer = |entry: &Entry, best: &mut [u64; N]| {
+                let mut candidate = key(entry.point.distance_squared(point), entry.index);
+                if candidate < best[N - 1] {
+                    // Without branches, which would be mispredicted.
+                    for place in best {
+                        (*place, candidate) = ((*place).min(candidate), (*place).max(candidate));
                     }
-                    best[place] = candidate;
                 }
             };
             if entries.len() <= LEAF {
@@ -56,14 +59,14 @@ impl PointIndex {
             let beyond = point[usize::from(middle.axis)] - middle.point[usize::from(middle.axis)];
             let (near, far) = if beyond < 0.0 { (below, above) } else { (above, below) };
             search(near, point, best);
-            if beyond * beyond <= best[N - 1].0 {
+            if key(beyond * beyond, 0) <= best[N - 1] {
                 offer(middle, best);
                 search(far, point, best);
             }
         }
-        let mut best = [(f32::INFINITY, 0); N];
+        let mut best = [key(f32::INFINITY, 0); N];
         search(&self.entries, point, &mut best);
-        best
+        best.map(|key| (f32::from_bits((key >> 32) as u32), key as u32))
     }
 
     /// Visits the index of every point in a box, in no fixed order.

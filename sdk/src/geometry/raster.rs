@@ -37,8 +37,8 @@ impl DepthImage {
             shift,
         };
         let projected: Vec<Vec3> = mesh.positions.iter().map(|&position| image.project(position)).collect();
-        for (face, triangle) in mesh.triangles.iter().enumerate() {
-            image.draw(face as u32, triangle.map(|vertex| projected[vertex as usize]));
+        for (face, &[a, b, c]) in (0..).zip(&mesh.triangles) {
+            image.draw(face, [projected[a as usize], projected[b as usize], projected[c as usize]]);
         }
         image
     }
@@ -55,13 +55,13 @@ impl DepthImage {
     }
 
     /// How far a point lies in front of the surface at each of the four pixels around it.
-    #[inline]
+    #[inline(always)]
     pub fn clearances(&self, point: Vec3) -> [f32; 4] {
         let at = self.project(point);
         if at.xy().min_element() < 0.0 || at.xy().max_element() >= (self.size - 1) as f32 {
             return [f32::INFINITY; 4];
         }
-        let first = at.y as usize * self.size + at.x as usize;
+        let first = at.y as u32 as usize * self.size + at.x as u32 as usize;
         let (upper, lower) = (&self.heights[first..][..2], &self.heights[first + self.size..][..2]);
         [at.z - upper[0], at.z - upper[1], at.z - lower[0], at.z - lower[1]]
     }

@@ -53,8 +53,11 @@ pub struct TriangleMesh {
 
 impl TriangleMesh {
     /// The three corners of a face.
+    #[inline]
     pub fn corners(&self, face: usize) -> [Vec3; 3] {
-        self.triangles[face].map(|vertex| self.positions[vertex as usize])
+        // `map` is not inlined here, and this is in every inner loop.
+        let [a, b, c] = self.triangles[face];
+        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
     }
 
     /// A face's normal, as long as twice its area.

@@ -62,7 +62,7 @@ pub fn read(bytes: &[u8], points_only: bool) -> Result<Collector> {
             let within =
                 |cause| invalid(format!("{} {index}: {cause}", String::from_utf8_lossy(&element.name).escape_debug()));
             body.row(element, indices, &mut row, &mut corners).map_err(within)?;
-            let vector = |columns: [usize; 3]| DVec3::from(columns.map(|column| row[column]));
+            let vector = |[x, y, z]: [usize; 3]| DVec3::new(row[x], row[y], row[z]);
             let colour = colour.map(|columns| match element.properties[columns[0]].scalar {
                 Scalar::Float(_) => from_numbers(vector(columns), vector(columns).max_element() > 1.5),
                 Scalar::Unsigned(2) => from_numbers(vector(columns) / 257.0, true),
@@ -160,8 +160,19 @@ impl Body<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, scalar: Scalar) -> Result<f64> {
+        // Nearly all of a large file is these.
+        if let (Encoding::Little, Scalar::Float(4), Some((bytes, rest))) =
+            (self.encoding, scalar, self.bytes.split_first_chunk())
+        {
+            self.bytes = rest;
+            return Ok(f32::from_le_bytes(*bytes).into());
+        }
+        self.any_value(scalar)
+    }
+
+    fn any_value(&mut self, scalar: Scalar) -> Result<f64> {
         let ends = || invalid("the file ends there");
         if self.encoding == Encoding::Ascii {
             self.bytes = self.bytes.trim_ascii_start();

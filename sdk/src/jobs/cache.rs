@@ -92,8 +92,8 @@ pub(super) async fn fetch_or_make(worker: &Worker, request: &Request) -> Result<
     let Some(cache) = worker.engine.cache.get() else { return control::make(worker, request).await };
     let pack = worker.engine.pack_for(request)?;
     let key = || {
-        let identity = (env!("CARGO_PKG_VERSION"), pack.id(), worker.engine.adapter(), request);
-        xxh3_128(&serde_json::to_vec(&identity).expect("requests have only string keys"))
+        let identity = (env!("CARGO_PKG_VERSION"), pack.id(), worker.engine.adapter(), request.fingerprint());
+        xxh3_128(&postcard::to_allocvec(&identity).expect("every length is known"))
     };
     let before = key();
     if let Some(prop) = cache.fetch(before) {

@@ -3,10 +3,10 @@
 use super::colours::{bias_towards, repaint};
 use super::guide::{Given, Kind};
 use super::sampling::{Label, sequence};
-use super::{Fault, Guide, Lattice, LatticeMesh, Layout, PolygonMesh, Style, fault, nearest_entry, tidy};
+use super::{Fault, Guide, Lattice, LatticeMesh, Layout, PolygonMesh, Style, Voxels, fault, nearest_entry, tidy};
 use crate::control::derived_seed;
 use crate::finishing::Faceted;
-use crate::geometry::{Colour, TriangleMesh, UNPAINTED};
+use crate::geometry::{Colour, UNPAINTED};
 use crate::jobs::{Worker, pause};
 use crate::network::{Condition, identity};
 use crate::pack::header::TokenSampling;
@@ -62,21 +62,25 @@ pub(crate) async fn make(worker: &Worker, guide: Option<&Guide>, settings: &Sett
         }
         worker.advance(0.8 / wanted as f32);
     }
+    let cells = if let Some(Kind::Voxels(voxels)) = guide { voxels.outer_cells() } else { Vec::new() };
     let mut scored = Vec::new();
     for (redraws, mesh) in candidates {
         pause().await;
-        let mismatch = match guide.filter(|_| wanted > 1) {
-            Some(Kind::Voxels(voxels)) => voxels.mismatch(&mesh.triangulated()),
-            Some(Kind::Picture(picture)) => picture.best_view(&mesh.triangulated()).0,
-            _ => 0.0,
+        let (mismatch, view) = match guide {
+            Some(Kind::Voxels(_)) if wanted > 1 => (Voxels::mismatch(&cells, &mesh.triangulated()), None),
+            Some(Kind::Picture(picture)) => {
+                let (mismatch, view) = picture.best_view(&mesh.triangulated());
+                (mismatch, Some(view))
+            }
+            _ => (0.0, None),
         };
-        scored.push((mismatch, redraws, mesh));
+        scored.push((mismatch, view, redraws, mesh));
     }
     let broken = || Error::NoSoundPolygons { seed: settings.seed };
-    let (_, redraws, mesh) = scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or_else(broken)?;
-    let mesh = match guide {
-        Some(Kind::Voxels(voxels)) => repainted(&mesh, |surface| voxels.votes(surface)),
-        Some(Kind::Picture(picture)) => repainted(&mesh, |surface| picture.votes(surface)),
+    let (_, view, redraws, mesh) = scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).ok_or_else(broken)?;
+    let mesh = match (guide, view) {
+        (Some(Kind::Voxels(voxels)), _) => repainted(&mesh, &voxels.votes(&cells, &mesh.triangulated())),
+        (Some(Kind::Picture(picture)), Some(view)) => repainted(&mesh, &picture.votes(&view)),
         _ => mesh,
     };
     // A partial mesh has taken the size into account already.
@@ -87,9 +91,9 @@ pub(crate) async fn make(worker: &Worker, guide: Option<&Guide>, settings: &Sett
 }
 
 /// The colour head knows which faces share a colour, and the guide which colour that is.
-fn repainted(mesh: &PolygonMesh, votes: impl Fn(&TriangleMesh) -> Vec<(usize, Colour)>) -> PolygonMesh {
+fn repainted(mesh: &PolygonMesh, votes: &[(usize, Colour)]) -> PolygonMesh {
     let mut parts = mesh.parts();
-    repaint(&mut parts, &votes(&mesh.triangulated()));
+    repaint(&mut parts, votes);
     tidy::separate_coats(&mut parts);
     parts.into_iter().collect()
 }

@@ -110,9 +110,8 @@ impl Picture {
         mismatches.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are views")
     }
 
-    /// The triangle of a mesh behind each cell of the object, with the cell's colour.
-    pub(super) fn votes(&self, mesh: &TriangleMesh) -> Vec<(usize, Colour)> {
-        let (_, image) = self.best_view(mesh);
+    /// The triangle that a best view shows behind each cell of the object, with the cell's colour.
+    pub(super) fn votes(&self, image: &DepthImage) -> Vec<(usize, Colour)> {
         let shown = self
             .cells
             .iter()

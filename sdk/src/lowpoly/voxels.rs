@@ -135,19 +135,19 @@ impl Voxels {
         filled.map(move |at| (centre(at) * 2.0 / SIDE as f32 - Vec3::new(1.0, 0.0, 1.0), self.colours.get(at).copied()))
     }
 
-    /// The Chamfer distance between the outer cells of this shape and of a mesh.
-    pub(super) fn mismatch(&self, mesh: &TriangleMesh) -> f32 {
-        let (own, other) = (self.outer_cells(), Self::of_surface(mesh).outer_cells());
+    /// The Chamfer distance between the outer cells of a shape and those of a mesh.
+    pub(super) fn mismatch(own: &[Vec3], mesh: &TriangleMesh) -> f32 {
+        let other = Self::of_surface(mesh).outer_cells();
         let one_way = |from: &[Vec3], to: &[Vec3]| {
             let index = PointIndex::new(to);
             from.iter().map(|&cell| index.nearest::<1>(cell)[0].0).sum::<f32>() / from.len() as f32
         };
-        one_way(&own, &other) + one_way(&other, &own)
+        one_way(own, &other) + one_way(&other, own)
     }
 
     /// The triangle of a mesh that is nearest to each of some outer cells, with the cell's colour.
-    pub(super) fn votes(&self, mesh: &TriangleMesh) -> Vec<(usize, Colour)> {
-        let (cell_of, cells) = (Self::fitting(mesh.bounds()), self.outer_cells());
+    pub(super) fn votes(&self, cells: &[Vec3], mesh: &TriangleMesh) -> Vec<(usize, Colour)> {
+        let cell_of = Self::fitting(mesh.bounds());
         let (faces, places): (Vec<_>, Vec<_>) =
             by_area(mesh, 3000, &mut Random::new(0, 0)).map(|(face, point)| (face, cell_of(point).as_vec3())).unzip();
         let index = PointIndex::new(&places);
@@ -157,7 +157,7 @@ impl Voxels {
         cells.iter().filter_map(vote).collect()
     }
 
-    fn outer_cells(&self) -> Vec<Vec3> {
+    pub(super) fn outer_cells(&self) -> Vec<Vec3> {
         let air = self.air();
         let is_air = |[x, y, z]: [usize; 3]| x.max(y).max(z) >= SIDE || air[z * SIDE + y] >> x & 1 == 1;
         let beside = |cell: [usize; 3], side: usize| {

@@ -6,6 +6,7 @@ use crate::jobs::{Worker, pause};
 use crate::placement::Placement;
 use glam::Vec3;
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 
 pub const NEIGHBOURS: usize = 12;
 /// The squared distance and index of a point's nearest points, itself first.
@@ -20,11 +21,28 @@ pub struct Samples {
     colours: Vec<[u8; 3]>,
 }
 
+/// One multiplication. A general hash would take longer than all else that is done with a point.
+#[derive(Default)]
+struct CellHasher(u64);
+
+impl Hasher for CellHasher {
+    fn write(&mut self, _: &[u8]) {
+        unreachable!("a cell is one word");
+    }
+
+    fn write_u32(&mut self, cell: u32) {
+        self.0 = u64::from(cell).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 impl Samples {
     /// The mean of each cell's points. Those that face opposite ways stay apart, so thin walls keep both sides.
     pub async fn thinned(cloud: &Geometry, placement: Placement, spacing: f32) -> Self {
-        let (mut places, mut sums) =
-            (HashMap::<u32, [u32; 2], xxhash_rust::xxh3::Xxh3DefaultBuilder>::default(), Vec::new());
+        let (mut places, mut sums) = (HashMap::<u32, [u32; 2], BuildHasherDefault<CellHasher>>::default(), Vec::new());
         for (index, &position) in cloud.mesh.positions.iter().enumerate() {
             if index % AT_ONCE == 0 {
                 pause().await;

@@ -114,6 +114,12 @@ impl Request {
         &mut self.settings
     }
 
+    /// A key to share props by. Two requests that [`crate::Context::check`] accepts have the same one only if they are
+    /// equal. It may change between releases.
+    pub fn fingerprint(&self) -> u128 {
+        xxhash_rust::xxh3::xxh3_128(&serde_json::to_vec(self).expect("requests have only string keys"))
+    }
+
     fn with(mut self, change: impl FnOnce(&mut Settings)) -> Self {
         change(&mut self.settings);
         self
