@@ -1,91 +1,108 @@
-"""Times the same props through Rust, C, C# and the command line, in turn. It needs a C compiler and the .NET 8 SDK."""
+"""Every feature through Rust, C, C# and the command line, in turn. It needs a C compiler and the .NET 8 SDK."""
 
-import argparse
 import os
 import random
 import statistics
-import subprocess
-import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from timer import ROOT, Timer
+from timer import BUILT, RUST, Setup, Timer, run, spread, table, timed
 
-BUILT = ROOT / "target/release"
-BATCH = 16
-TURNS = 12
+# What to time: its title, the timers' word for it, how many props, which input, and every how manyth class.
+CASES = [
+    ("Generate", "generate", 1, "", 1),
+    ("Generate, draft", "draft", 1, "", 1),
+    ("Generate, high", "high", 1, "", 1),
+    ("Generate 16", "generate", 16, "", 3),
+    ("Generate 1,000", "generate", 1000, "", 12),
+    ("Low-poly", "lowpoly", 1, "", 1),
+    ("Low-poly, 16", "lowpoly", 16, "", 3),
+    ("Low-poly, 1,000", "lowpoly", 1000, "", 12),
+    ("Edit", "edit", 1, "", 1),
+    ("Drag preview", "preview", 1, "", 1),
+    ("Blend", "blend", 1, "", 1),
+    ("Vary", "vary", 1, "", 1),
+    ("Finish with 4 levels and hulls", "finish", 1, "", 1),
+    ("Encode a small mesh", "encode", 1, "small mesh", 3),
+    ("Encode a large mesh", "encode", 1, "large mesh", 6),
+    ("Reconstruct 20,000 points", "reconstruct", 1, "small cloud", 3),
+    ("Reconstruct 500,000 points", "reconstruct", 1, "large cloud", 6),
+]
 
 
-def _run(*command: object) -> str:
-    return subprocess.run(list(map(str, command)), cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def _build(folder: Path) -> dict[str, list[str]]:
-    packages = (f"--package=propsmith-{name}" for name in ("bench", "c", "cli"))
-    _run("cargo", "build", "--quiet", "--release", *packages, "--lib", "--bins", "--example=timer")
-    _run("cc", "-O2", "-Ibindings/c/include", "tools/bench/c/timer.c", f"-L{BUILT}", "-lpropsmith", "-o", folder / "c")
-    _run("dotnet", "build", "tools/bench/csharp", "--configuration=Release", f"--source={folder}", f"--output={folder}")
+def _timers(setup: Setup) -> dict[str, Timer]:
+    folder = setup.folder
+    run("cc", "-O2", "-Ibindings/c/include", "tools/bench/c/timer.c", f"-L{BUILT}", "-lpropsmith", "-o", folder / "c")
+    run("dotnet", "build", "tools/bench/csharp", "--configuration=Release", f"--source={folder}", f"--output={folder}")
     os.environ["LD_LIBRARY_PATH"] = str(BUILT)
-    rust = [f"{BUILT}/examples/timer"]
-    return {"Rust": rust, "Rust, another process": rust, "C": [f"{folder}/c"], "C#": ["dotnet", f"{folder}/Timer.dll"]}
+    commands = {"Rust": RUST, "C": [f"{folder}/c"], "C#": ["dotnet", f"{folder}/Timer.dll"]}
+    return {name: Timer(command, setup.threads) for name, command in commands.items()}
 
 
-def _command_line(folder: Path, threads: int, name: str, seed: int, count: int) -> list[float]:
-    started = time.perf_counter()
-    _run(
-        BUILT / "propsmith",
-        "generate",
-        name,
-        f"--seed={seed}",
-        f"--count={count}",
-        f"--threads={threads}",
-        "-o",
-        folder,
-    )
-    return [time.perf_counter() - started]
+def _input(setup: Setup, timer: Timer, name: str, kind: str) -> Path:
+    """An unseen procedural shape, points of it, or a dense mesh that is reconstructed from those."""
+    cloud, mesh = (setup.folder / f"{name} {kind} {part}.ply" for part in ("points", "faces"))
+    if kind and not cloud.exists():
+        timer.ask("sample", name, 500_000 if "large" in kind else 20_000, cloud, mesh)
+        if kind == "large mesh":
+            run(BUILT / "propsmith", "reconstruct", cloud, "--resolution=256", "--triangles=1000000", "-o", mesh)
+    return cloud if "cloud" in kind else mesh
 
 
-def _median_with_error(ratios: list[float]) -> str:
-    resampling = random.Random(0)
-    medians = [statistics.median(resampling.choices(ratios, k=len(ratios))) for _ in range(200)]
-    return f"{statistics.median(ratios):.3f} ± {statistics.stdev(medians):.3f}"
+def _command_line(setup: Setup, feature: str, name: str, seed: int, count: int, file: Path) -> list[float]:
+    first, second = (setup.folder / f"parent-{offset}.glb" for offset in range(2))
+    lift = ["edit", first, "--move=0:0,0.02,0"]
+    commands: dict[str, list[object]] = {
+        "generate": ["generate", name, f"--count={count}"],
+        "draft": ["generate", name, "--quality=draft"],
+        "high": ["generate", name, "--quality=high"],
+        "lowpoly": ["lowpoly", name, f"--count={count}"],
+        "edit": [*lift],
+        "preview": [*lift, "--quality=draft"],
+        "blend": ["blend", first, second, "--at=0.5"],
+        "vary": ["vary", first, "--strength=0.5"],
+        "finish": ["edit", first, "--lods=4", "--collider=hulls"],
+        "encode": ["encode", file, f"--class={name}", "--lowest-fit=0"],
+        "reconstruct": ["reconstruct", file],
+    }
+    words = commands[feature]
+    for offset, parent in enumerate((first, second)):
+        if parent in words:
+            run(BUILT / "propsmith", "generate", name, f"--seed={seed + offset}", "-o", parent)
+    output = setup.folder / ("props" if feature in ("generate", "lowpoly") else "prop.glb")
+    return [
+        timed(partial(run, BUILT / "propsmith", *words, f"--seed={seed}", f"--threads={setup.threads}", "-o", output))[
+            1
+        ]
+    ]
 
 
-def main(folder: Path, threads: int, seeds: range) -> None:
-    """Prints the table of `docs/performance.md`."""
-    timers = {name: Timer(command, threads, pause=0.005) for name, command in _build(folder).items()}
-    sides: dict[str, Callable[..., list[float]]] = {name: partial(one.ask, "time") for name, one in timers.items()}
-    sides["Command line, cold, with files"] = partial(_command_line, folder, threads)
-    seconds: dict[tuple[str, int], list[float]] = defaultdict(list)
-    order = random.Random(0)
-    for name in _run(BUILT / "propsmith", "classes").split():
-        for side in sides.values():
-            side(name, 0, 1)
-        for seed in seeds:
-            for count in [1] * TURNS + [BATCH]:
+def measure(setup: Setup) -> None:
+    """Prints a table. The command line starts a process, loads its pack, and reads and writes files each time."""
+    timers, order = _timers(setup), random.Random(0)
+    sides: dict[str, Callable[..., list[float]]] = {name: timer.make for name, timer in timers.items()}
+    sides["Command line, cold"] = partial(_command_line, setup)
+
+    def row(title: str, feature: str, count: int, kind: str, stride: int) -> list[str]:
+        seconds: dict[str, list[float]] = defaultdict(list)
+        # A thousand props take long, and average their own noise. Chairs are of middling cost.
+        names, seeds = (["chair"], setup.seeds[:1]) if count > 16 else (setup.classes[::stride], setup.seeds)
+        for name in names:
+            file = _input(setup, timers["Rust"], name, kind)
+            for timer in timers.values():
+                timer.make(feature, name, 0, 1, file)
+            for seed in seeds:
                 # Whoever follows the command line finds colder caches, so the order changes.
-                for label in order.sample(list(sides), len(sides)):
-                    seconds[label, count].append(sides[label](name, seed, count)[0] / count)
-    for timer in timers.values():
-        timer.process.communicate()
+                for side in order.sample(list(sides), len(sides)):
+                    seconds[side].append(sides[side](feature, name, seed, count, file)[0] / count)
+        rust = seconds["Rust"]
+        over = ([own / base for own, base in zip(seconds[side], rust, strict=True)] for side in list(sides)[1:])
+        own = spread(rust, 1000) if len(rust) > 1 else f"{1000 * rust[0]:.1f}"
+        return [title, own, *(f"{statistics.median(turns):.2f}" for turns in over)]
 
-    print(f"| Interface | Median ms, one prop | Over Rust | Median ms a prop, {BATCH} at once | Over Rust |")
-    print("|---|---|---|---|---|")
-    for label in sides:
-        cells = []
-        for count in (1, BATCH):
-            ratios = [own / rust for own, rust in zip(seconds[label, count], seconds["Rust", count], strict=True)]
-            cells += [f"{1000 * statistics.median(seconds[label, count]):.1f}", _median_with_error(ratios)]
-        print(f"| {label} | {' | '.join(cells)} |")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--threads", type=int, default=os.cpu_count())
-    parser.add_argument("--seeds", type=int, default=4, help="for each class")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch), options.threads, range(1000, 1000 + options.seeds))
+    table(
+        ["Feature", "Rust, ms a prop", *(f"{side}, over Rust" for side in list(sides)[1:])],
+        (row(*case) for case in CASES),
+    )

@@ -169,7 +169,7 @@ class Attention(nn.Module):
         projected = self.qkv(self._normalised(features, context, 0))
         query, key, value = projected.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         # Plain products train faster than the fused attention at these sizes.
-        logits = (query * query.shape[-1] ** -0.5) @ key.mT
+        logits = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
         if self.falloff:
             positions = points.positions.detach()
             squared = sum((axis[:, :, None] - axis[:, None]).square() for axis in positions.unbind(2))

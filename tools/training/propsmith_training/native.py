@@ -5,7 +5,7 @@ import functools
 import json
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -37,18 +37,27 @@ def _call(name: str, *arguments: int | Tensor) -> None:
     getattr(_library(), name)(*words)
 
 
-class Shapes:
-    """The shapes of a dataset, held by Rust."""
+class _Dataset:
+    """A dataset that Rust holds, under the prefix of its functions."""
+
+    PREFIX: ClassVar[str]
 
     def __init__(self, folder: Path) -> None:
-        _library().dataset_open.restype = ctypes.c_size_t
-        self._handle: int = _library().dataset_open(bytes(folder))
+        opener = getattr(_library(), f"{self.PREFIX}_open")
+        opener.restype = ctypes.c_size_t
+        self._handle: int = opener(bytes(folder))
         if not self._handle:
             raise ValueError(f"cannot open the dataset in {folder}")
 
     def __del__(self) -> None:
         if getattr(self, "_handle", 0):
-            _call("dataset_close", self._handle)
+            _call(f"{self.PREFIX}_close", self._handle)
+
+
+class Shapes(_Dataset):
+    """The shapes of a dataset for SLIDE."""
+
+    PREFIX = "dataset"
 
     def draw(self, draws: np.ndarray, networks: dict[str, Any], probes: int) -> tuple[Tensor, Tensor, Tensor]:
         """Surface points, distance probes and control points of one half-shape for each draw."""
@@ -61,18 +70,10 @@ class Shapes:
         return cloud, probed, control
 
 
-class Polygons:
-    """The meshes of a low-poly dataset, held by Rust."""
+class Polygons(_Dataset):
+    """The meshes of a low-poly dataset."""
 
-    def __init__(self, folder: Path) -> None:
-        _library().lowpoly_open.restype = ctypes.c_size_t
-        self._handle: int = _library().lowpoly_open(bytes(folder))
-        if not self._handle:
-            raise ValueError(f"cannot open the low-poly dataset in {folder}")
-
-    def __del__(self) -> None:
-        if getattr(self, "_handle", 0):
-            _call("lowpoly_close", self._handle)
+    PREFIX = "lowpoly"
 
     def _fetch(self, name: str, *arguments: bytes) -> list[bytes]:
         received: list[bytes] = []

@@ -1,14 +1,15 @@
 """Sampling in PyTorch, from the runtime's noise: the independent peer of parity tests and benchmarks."""
 
-import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from .diffusion import Denoiser
+from .modules import Spec
 from .pack import DENOISERS, SlidePack
 
 FEATURE_STREAM = 1 << 16
@@ -27,44 +28,79 @@ def gaussian(seed: int, stream: int, shape: tuple[int, ...]) -> Tensor:
     return torch.from_numpy(np.sqrt(-2 * np.log(radius)) * np.cos(2 * np.pi * (angle - 0.5))).float().view(shape)
 
 
-def sample_latent(pack: SlidePack, name: str, seed: int, steps: int, ancestral: bool = False) -> tuple[Tensor, Tensor]:
-    """The control points and features of a prop's first draw, with a batch entry for each half."""
-    networks, index = pack.header["networks"], pack.class_names.index(name)
-    halves = 1 if pack.header["classes"][index]["symmetric"] else 2
-    control = torch.zeros(1, halves * networks["control_points"], 3)
-    seed ^= ((index + 1) * 0x9E3779B9 % 2**32) << 32
-    values = []
-    for (stage, network), stream in zip(DENOISERS.items(), (0, FEATURE_STREAM), strict=True):
-        shape, temperature = (*control.shape[:2], networks[network]["channels"]), networks[network]["temperature"]
-        noises = [temperature * gaussian(seed, stream + draw, shape) for draw in range(1 + steps)]
-        denoiser = pack.denoisers[stage]
-        velocity = functools.partial(_guided, denoiser, networks[network]["guidance"], index + 1, control)
-        values.append(_denoise(velocity, noises, ancestral) / denoiser.scale)
-        control = values[0]
-    return control.view(halves, -1, 3), values[1].view(halves, networks["control_points"], -1)
+class Step(nn.Module):
+    """One guided step from the DDPM posterior. DPM-Solver++(2M) first extrapolates the estimate of the clean value."""
+
+    def __init__(self, pack: SlidePack, stage: str) -> None:
+        super().__init__()
+        self.denoiser: Denoiser = pack.denoisers[stage]
+        self.guidance: float = pack.header["networks"][DENOISERS[stage]]["guidance"]
+
+    def forward(
+        self, noisy: Tensor, previous: Tensor, noise: Tensor, factors: Tensor, labels: Tensor, control: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The next noisy value and the estimate, from a row of `schedule`."""
+        time, signal, spread, lead, on_target, on_noisy, on_noise = factors.unbind()
+        count = len(labels)
+        both = self.denoiser(noisy.expand(count, -1, -1), time.expand(count), labels, control.expand(count, -1, -1))
+        clean = signal * noisy - spread * (both[-1:] + (both[:1] - both[-1:]) * self.guidance)
+        return on_target * (clean + (clean - previous) * lead) + on_noisy * noisy + on_noise * noise, clean
 
 
-def _guided(denoiser: Denoiser, guidance: float, label: int, control: Tensor, noisy: Tensor, time: float) -> Tensor:
-    labels = torch.tensor([label] if guidance == 1 else [label, 0])
-    count = len(labels)
-    both: Tensor = denoiser(
-        noisy.expand(count, -1, -1), torch.full([count], time), labels, control.expand(count, -1, -1)
-    )
-    return both if guidance == 1 else both[1:].lerp(both[:1], guidance)
-
-
-def _denoise(velocity: Callable[[Tensor, float], Tensor], noises: list[Tensor], ancestral: bool) -> Tensor:
-    """The DDPM posterior at each step. DPM-Solver++(2M) first extrapolates the estimate of the clean value."""
-    steps = len(noises) - 1
-    angles = [math.pi / 2 * (steps - step) / steps for step in range(steps + 1)]
-    noisy, previous = noises[0], noises[0]
+def schedule(steps: int, ancestral: bool) -> Tensor:
+    """The factors of each `Step`."""
+    angles, rows = [math.pi / 2 * (steps - step) / steps for step in range(steps + 1)], []
     for step in range(steps):
         (signal, spread), (next_signal, next_spread) = ((math.cos(a), math.sin(a)) for a in angles[step : step + 2])
-        target = clean = signal * noisy - spread * velocity(noisy, 1 - step / steps)
+        lead, beta = 0.0, 1 - (signal / next_signal) ** 2
         if not ancestral and 2 <= step < steps - 1:
             before, now, after = (-math.log(math.tan(angle)) for angle in angles[step - 1 : step + 2])
-            target = clean + (clean - previous) * (after - now) / (2 * (now - before))
-        beta = 1 - (signal / next_signal) ** 2
-        mean = (beta * next_signal * target + next_spread**2 * math.sqrt(1 - beta) * noisy) / spread**2
-        noisy, previous = mean + math.sqrt(beta) * next_spread / spread * noises[step + 1], clean
-    return noisy
+            lead = (after - now) / (2 * (now - before))
+        mean = (beta * next_signal / spread**2, next_spread**2 * math.sqrt(1 - beta) / spread**2)
+        rows.append([1 - step / steps, signal, spread, lead, *mean, math.sqrt(beta) * next_spread / spread])
+    return torch.tensor(rows)
+
+
+class Chain(NamedTuple):
+    """All that one diffusion model needs for one prop, but for the control points."""
+
+    noises: Tensor
+    factors: Tensor
+    labels: Tensor
+    scale: Tensor
+
+
+def chains(pack: SlidePack, name: str, seed: int, steps: int, ancestral: bool = False) -> list[Chain]:
+    """Those of a prop's first draw."""
+    networks, index = pack.header["networks"], pack.class_names.index(name)
+    points = networks["control_points"] * (1 if pack.header["classes"][index]["symmetric"] else 2)
+    seed ^= ((index + 1) * 0x9E3779B9 % 2**32) << 32
+
+    def chain(spec: Spec, stream: int) -> Chain:
+        noises = torch.stack(
+            [gaussian(seed, stream + draw, (1, points, spec["channels"])) for draw in range(1 + steps)]
+        )
+        labels = torch.tensor([index + 1] if spec["guidance"] == 1 else [index + 1, 0])
+        return Chain(spec["temperature"] * noises, schedule(steps, ancestral), labels, torch.tensor(spec["scale"]))
+
+    return [chain(networks[name], stream) for name, stream in zip(DENOISERS.values(), (0, FEATURE_STREAM), strict=True)]
+
+
+def denoise[Array: (Tensor, np.ndarray)](
+    step: Callable[..., Sequence[Array]], chain: Sequence[Array], control: Array
+) -> Array:
+    """Follows a `Chain` with anything that computes `Step`."""
+    noises, factors, labels, scale = chain
+    noisy = previous = noises[0]
+    for noise, row in zip(noises[1:], factors, strict=True):
+        noisy, previous = step(noisy, previous, noise, row, labels, control)
+    clean: Array = noisy / scale
+    return clean
+
+
+def sample_latent(pack: SlidePack, name: str, seed: int, steps: int, ancestral: bool = False) -> tuple[Tensor, Tensor]:
+    """The control points and features of a prop's first draw, with a batch entry for each half."""
+    positions, features = chains(pack, name, seed, steps, ancestral)
+    control = denoise(Step(pack, "positions"), positions, positions.noises[0])
+    latent, count = denoise(Step(pack, "features"), features, control), pack.header["networks"]["control_points"]
+    return control.view(-1, count, 3), latent.view(-1, count, latent.shape[-1])
