@@ -150,7 +150,8 @@ fn the_studio_picks_drags_undoes_saves_and_reopens() {
     assert!(
         pairs.clone().all(|(after, before)| after[0] == before[0] && after[1] >= before[1] && after[2] == before[2])
     );
-    assert!((4..24).contains(&pairs.filter(|(after, before)| after != before).count()));
+    assert!(pairs.clone().filter(|(after, before)| after[1] > before[1] + 0.05).count() >= 4);
+    assert!(pairs.filter(|(_, before)| before[1] < 0.3).all(|(after, before)| after == before));
 
     // Another prop has no file, so Save could not replace that one.
     screen.act(&["mousemove 140 220", "click 1"]);

@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 
 const SELECTED: Color32 = Color32::from_rgb(255, 0, 170);
 const GRAB_SIDE: f32 = 16.0;
+/// Points within this share of the size follow a drag part of the way. Otherwise a panel tears where the selection ends.
+const FOLLOWING: f32 = 0.3;
 
 #[derive(Clone, Copy)]
 pub struct Lens<'a> {
@@ -23,6 +25,7 @@ pub struct Handles {
     owner: String,
     axis: Option<Vec3>,
     is_lopsided: bool,
+    is_rigid: bool,
     regenerates: bool,
     is_hidden: bool,
     gesture: Option<Gesture>,
@@ -75,6 +78,7 @@ impl Handles {
             }
         });
         ui.checkbox(&mut self.is_lopsided, "Move one side only");
+        ui.checkbox(&mut self.is_rigid, "Leave nearby points where they are");
         ui.checkbox(&mut self.regenerates, "Redraw the surface around moved points");
         ui.checkbox(&mut self.is_hidden, "Hide the points");
     }
@@ -166,13 +170,18 @@ impl Handles {
     /// Each point that the drag moves, mirror images included.
     fn moves(&self, prop: &Prop, is_symmetric: bool) -> Vec<(usize, Vec3)> {
         let Some(Gesture::Drag { point: grabbed, by, .. }) = self.gesture else { return Vec::new() };
-        if self.is_lopsided || !is_symmetric {
-            return self.selected.iter().map(|&point| (point, by)).collect();
-        }
-        let half = prop.control_points().len() / 2;
-        let points = (0..2 * half)
-            .filter(|point| [point % half, point % half + half].iter().any(|twin| self.selected.contains(twin)));
-        points.map(|point| (point, if point / half == grabbed / half { by } else { by.with_x(-by.x) })).collect()
+        let points: Vec<Vec3> = prop.control_points().iter().copied().map(Vec3::from).collect();
+        let (half, is_mirrored) = (points.len() / 2, is_symmetric && !self.is_lopsided);
+        let twin = |point: usize| if is_mirrored { (point + half) % points.len() } else { point };
+        let held: Vec<usize> = self.selected.iter().flat_map(|&point| [point, twin(point)]).collect();
+        let [low, high] = prop.model().bounds.map(Vec3::from);
+        let reach = if self.is_rigid { f32::MIN_POSITIVE } else { FOLLOWING * (high - low).max_element() };
+        let shift = |point: usize| {
+            let gap = held.iter().map(|&other| points[other].distance(points[point])).fold(f32::MAX, f32::min);
+            let by = if is_mirrored && point / half != grabbed / half { by.with_x(-by.x) } else { by };
+            (gap < reach).then(|| (point, by * (1.0 - gap / reach)))
+        };
+        (0..points.len()).filter_map(shift).collect()
     }
 
     fn request(&self, prop: &Prop, is_symmetric: bool) -> Request {
