@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import pymeshlab
 from timer import BUILT, RUST, Setup, Timer, run, spread, table, timed
 
 # What to time: its title, the timers' word for it, how many props, which input, and every how manyth class.
@@ -42,12 +43,16 @@ def _timers(setup: Setup) -> dict[str, Timer]:
 
 
 def _input(setup: Setup, timer: Timer, name: str, kind: str) -> Path:
-    """An unseen procedural shape, points of it, or a dense mesh that is reconstructed from those."""
+    """An unseen procedural shape, points of it, or the shape cut into a quarter of a million triangles or more."""
     cloud, mesh = (setup.folder / f"{name} {kind} {part}.ply" for part in ("points", "faces"))
     if kind and not cloud.exists():
         timer.ask("sample", name, 500_000 if "large" in kind else 20_000, cloud, mesh)
         if kind == "large mesh":
-            run(BUILT / "propsmith", "reconstruct", cloud, "--resolution=256", "--triangles=1000000", "-o", mesh)
+            meshes = pymeshlab.MeshSet()
+            meshes.load_new_mesh(str(mesh))
+            while meshes.current_mesh().face_number() < 250_000:
+                meshes.meshing_surface_subdivision_midpoint(iterations=1, threshold=pymeshlab.PureValue(0))
+            meshes.save_current_mesh(str(mesh))
     return cloud if "cloud" in kind else mesh
 
 

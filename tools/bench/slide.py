@@ -43,7 +43,7 @@ def measure(setup: Setup) -> None:
     networks: dict[str, list[float]] = defaultdict(list)
     meshing: dict[int, list[float]] = defaultdict(list)
     whole: dict[str, list[float]] = defaultdict(list)
-    gaps, scores = defaultdict(list), []
+    gaps, scores = defaultdict(list), {}
     for name, seed in ((name, seed) for name in setup.classes for seed in setup.seeds):
         seconds, *dense = timer.ask("networks", name, seed)
         networks["Propsmith"].append(seconds)
@@ -70,7 +70,7 @@ def measure(setup: Setup) -> None:
         # The peers know only the first draw.
         if not redraws:
             _save_obj(setup.folder / "peer.obj", *raw)
-            scores += timer.ask("compare", setup.folder / "peer.obj")
+            scores[f"{name} {seed}"] = timer.ask("compare", setup.folder / "peer.obj")[0]
 
     ours = networks.pop("Propsmith")
     rows = [
@@ -96,6 +96,7 @@ def measure(setup: Setup) -> None:
             for key, title in (("one", "One prop"), ("batch", f"{BATCH} at once"))
         ),
     )
-    print(f"\nF-score between the meshes: median {statistics.median(scores):.3f}, lowest {min(scores):.3f}")
-    if statistics.median(scores) < 0.98 or max(map(statistics.median, gaps.values())) > 0.002:
+    median, worst = statistics.median(scores.values()), min(scores, key=scores.__getitem__)
+    print(f"\nF-score between the meshes: median {median:.3f}, lowest {scores[worst]:.3f}, for {worst}")
+    if median < 0.98 or max(map(statistics.median, gaps.values())) > 0.002:
         raise SystemExit("the outputs do not agree")

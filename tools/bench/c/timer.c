@@ -105,8 +105,8 @@ int main(int argument_count, char **arguments) {
         check(propsmith_free(request));
         printf("%.9f\n", now() - started);
         fflush(stdout);
-        check(propsmith_free(first));
-        check(propsmith_free(second));
+        if (first) check(propsmith_free(first));
+        if (second) check(propsmith_free(second));
     }
     check(propsmith_free(context));
 }

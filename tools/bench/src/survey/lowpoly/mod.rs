@@ -17,6 +17,8 @@ use std::path::PathBuf;
 
 /// Near copies are looked for among so many regular forms of a class and style.
 const MOST_ORIGINALS: usize = 480;
+/// The generated props' rivals are drawn from so many shapes a class.
+const RIVALS: usize = 64;
 const PHOTO_SIDE: usize = 256;
 
 #[derive(clap::Subcommand)]
@@ -34,7 +36,7 @@ pub enum Lowpoly {
         #[command(flatten)]
         meshes: Meshes,
         /// Seeds of each class
-        #[arg(long, default_value_t = 64)]
+        #[arg(long, default_value_t = 200)]
         seeds: u64,
         /// Count near copies of the training meshes, and of the regular forms in this dataset
         #[arg(long)]
@@ -105,7 +107,7 @@ fn likeness(
         "Among held-out meshes",
     ]);
     for class in classes {
-        let (training, held_out) = (load(&files, class, Split::Train)?, load(&files, class, meshes.held_out())?);
+        let (mut training, held_out) = (load(&files, class, Split::Train)?, load(&files, class, meshes.held_out())?);
         let generated: Vec<Specimen> = props(context, class, seeds).par_iter().filter_map(specimen).collect();
         print!("| {class} | {:.2} |", variety(&generated, [shapes(&training), shapes(&held_out)].concat()));
         for ((manifest, collection), style) in
@@ -129,8 +131,10 @@ fn likeness(
         println!();
         let family = FAMILIES.par_iter().filter(|family| family.class == class);
         let procedural: Vec<Specimen> = family
-            .flat_map(|family| (0..seeds).into_par_iter().filter_map(|seed| sampled(&family.polygons(seed))))
+            .flat_map(|family| (0..RIVALS as u64).into_par_iter().filter_map(|seed| sampled(&family.polygons(seed))))
             .collect();
+        Random::new(0, 0).shuffle(&mut training);
+        training.truncate(RIVALS);
         sets.push((held_out, generated, procedural, training));
     }
     let rivals = [
