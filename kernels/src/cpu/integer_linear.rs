@@ -96,8 +96,8 @@ fn add_products<S: Simd>(simd: S, sums: i32x16<S>, PairLine(weights): &PairLine,
     let sums = sums.to_array();
     let sums: [i32; PANEL] = match simd.level() {
         #[cfg(target_arch = "x86_64")]
-        // SAFETY: that level includes VNNI.
         Level::Avx512(_) => {
+            // SAFETY: that level includes VNNI.
             cast(unsafe { _mm512_dpwssd_epi32(cast(sums), cast(*weights), _mm512_set1_epi32(cast(pair))) })
         }
         #[cfg(target_arch = "x86_64")]

@@ -31,7 +31,7 @@ pub(super) fn ordered(ticket: &Ticket) -> Option<Recipe> {
 pub(super) struct Round {
     pub tasks: Vec<Task>,
     recipe: Recipe,
-    batch: Option<Batch>,
+    batch: Option<Box<Batch>>,
 }
 
 impl Round {
@@ -45,7 +45,7 @@ impl Round {
             Ok(Advance::Submitting) => return Some(true),
             Ok(Advance::Waiting) => return Some(false),
             Ok(Advance::Done(outputs)) => {
-                self.batch.take().into_iter().for_each(|batch| engine.keep_batch(self.recipe, batch));
+                self.batch.take().into_iter().for_each(|batch| engine.keep_batch(self.recipe, *batch));
                 outputs.into_iter().map(Ok).collect()
             }
             Err(error) => vec![Err(error); self.tasks.len()],
@@ -60,7 +60,7 @@ impl Round {
         if let Some(batch) = &mut self.batch {
             return batch.advance(patience).map_err(Error::from);
         }
-        let batch = self.batch.insert(engine.take_batch(self.recipe, self.tasks.len())?);
+        let batch = self.batch.insert(engine.take_batch(self.recipe, self.tasks.len())?.into());
         let orders =
             self.tasks.iter().take(batch.capacity()).filter_map(|task| lock(&task.ticket.mailbox).order.take());
         batch.start(&orders.map(|(_, inputs)| inputs).collect::<Vec<_>>())?;
