@@ -51,8 +51,18 @@ impl Pack {
         Self::from_bytes(propsmith_pack_polygen::PACK)
     }
 
-    /// Reads a pack file and checks all of it. Called on a rayon pool, it shares the work with that pool.
+    /// Reads a pack file and checks all of it.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::load(bytes, 1)
+    }
+
+    /// As [`Pack::from_bytes`], on rayon's current pool. Like any parallel call, it may run that pool's other tasks
+    /// while it waits, so hold no lock that they need.
+    pub fn from_bytes_in_parallel(bytes: &[u8]) -> Result<Self> {
+        Self::load(bytes, rayon::current_num_threads())
+    }
+
+    fn load(bytes: &[u8], threads: usize) -> Result<Self> {
         let damaged = |cause| invalid(format!("it is cut short, or is no safetensors file ({cause})"));
         let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
@@ -89,7 +99,7 @@ impl Pack {
         {
             tables.insert(name.into(), (tensor.shape().to_vec(), halves(name, tensor)?.to_f32_vec()));
         }
-        let layers = layers(&tensors)?;
+        let layers = layers(&tensors, threads)?;
         let header = parse_header(json)?;
         let pack = Self(Arc::new(Contents { id: format!("{:032x}", id.digest128()), header, layers, tables }));
         pack.check_classes()?;
@@ -211,7 +221,7 @@ fn expect_shape(name: &str, found: &[usize], expected: [usize; 2]) -> Result<()>
     }
 }
 
-fn layers(tensors: &BTreeMap<&str, TensorView>) -> Result<BTreeMap<String, Arc<Weights>>> {
+fn layers(tensors: &BTreeMap<&str, TensorView>, threads: usize) -> Result<BTreeMap<String, Arc<Weights>>> {
     let packed = |layer: &str| {
         let name = format!("{layer}.weight");
         let (matrix, bias) = (&tensors[name.as_str()], tensors.get(format!("{layer}.bias").as_str()));
@@ -222,8 +232,6 @@ fn layers(tensors: &BTreeMap<&str, TensorView>) -> Result<BTreeMap<String, Arc<W
     };
     let names = tensors.keys().filter_map(|name| name.strip_suffix(".weight"));
     let mut work: Vec<_> = names.map(|layer| (layer, Err(Error::Cancelled))).collect();
-    // Outside a pool, rayon would start a global one.
-    let threads = rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads());
     Cpu { isa: Isa::best(), threads }.divide(&mut work, 1, usize::MAX, |_, work| {
         with_default_float_mode(|| work.iter_mut().for_each(|(layer, weights)| *weights = packed(layer)));
     });

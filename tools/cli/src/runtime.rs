@@ -42,9 +42,13 @@ impl Runtime {
 
     fn read_pack(&self, lowpoly: bool) -> Result<Pack> {
         let Some(path) = &self.pack else {
-            return Ok(if lowpoly { Pack::builtin_lowpoly() } else { Pack::builtin() }?);
+            return Ok(Pack::from_bytes_in_parallel(if lowpoly {
+                propsmith_pack_polygen::PACK
+            } else {
+                propsmith_pack_slide::PACK
+            })?);
         };
-        let read = || Ok::<_, anyhow::Error>(Pack::from_bytes(&std::fs::read(path)?)?);
+        let read = || Ok::<_, anyhow::Error>(Pack::from_bytes_in_parallel(&std::fs::read(path)?)?);
         read().with_context(|| format!("cannot read {path:?}"))
     }
 
