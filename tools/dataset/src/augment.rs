@@ -69,6 +69,11 @@ impl Variation {
         Probe { point: SurfacePoint { position, normal, colour }, distance: distance / stretch }
     }
 
+    /// The direction of the unvaried shape that becomes +X.
+    pub fn source_of_x(&self) -> Vec3 {
+        self.turn.row(0)
+    }
+
     /// A position as it would be on the varied shape.
     pub fn position(&self, position: Vec3) -> Vec3 {
         self.warp(self.turn * position).0

@@ -45,15 +45,15 @@ impl<'a> Half<'a> {
 
     /// Fills `probes` with probes of this half.
     pub fn sample_probes(&mut self, probes: &mut [Probe]) {
-        for probe in probes {
-            for _ in 0..64 {
-                *probe = self.variation.probe(self.shape.random_probe(&mut self.random));
-                if self.left {
-                    probe.point = probe.point.mirrored();
-                }
-                if probe.point.position.x >= -Cloud::OVERLAP {
-                    break;
-                }
+        let (all, side) = (self.shape.probes(), self.variation.source_of_x() * if self.left { -1.0 } else { 1.0 });
+        let own: Vec<&Probe> = all.iter().filter(|probe| probe.point.position.dot(side) >= -Cloud::OVERLAP).collect();
+        // Even steps through probes that are sorted by place cover the half more evenly than chance would.
+        let count = probes.len();
+        for (step, probe) in probes.iter_mut().enumerate() {
+            let chosen = own.get((step * own.len() + self.random.below(own.len().max(1))) / count);
+            *probe = self.variation.probe(**chosen.unwrap_or(&&all[step % all.len()]));
+            if self.left {
+                probe.point = probe.point.mirrored();
             }
         }
     }

@@ -56,14 +56,13 @@ impl Shape {
 
     /// The points that the encoder reads.
     pub fn cloud(&self) -> Cloud {
-        let mut surface = vec![SurfacePoint::zeroed(); self.points.len()];
-        self.points.as_flattened().convert_to_f32_slice(bytemuck::cast_slice_mut(&mut surface));
+        let mut surface = widen(&self.points);
         Cloud { edges: surface.split_off(Cloud::SURFACE), surface }
     }
 
-    /// One probe, drawn at random.
-    pub fn random_probe(&self, random: &mut Random) -> Probe {
-        widen(&self.probes[random.below(self.probes.len())])
+    /// Every probe. Those that follow each other are close together.
+    pub fn probes(&self) -> Vec<Probe> {
+        widen(&self.probes)
     }
 
     /// Writes the shape as a safetensors file.
@@ -92,10 +91,10 @@ fn narrow<T: Pod, const N: usize>(value: T) -> [f16; N] {
     halves
 }
 
-fn widen<T: Pod, const N: usize>(halves: &[f16; N]) -> T {
-    let mut value = [T::zeroed()];
-    halves.convert_to_f32_slice(bytemuck::cast_slice_mut(&mut value));
-    value[0]
+fn widen<T: Pod, const N: usize>(halves: &[[f16; N]]) -> Vec<T> {
+    let mut values = vec![T::zeroed(); halves.len()];
+    halves.as_flattened().convert_to_f32_slice(bytemuck::cast_slice_mut(&mut values));
+    values
 }
 
 fn probe(scan: &Scan, survey: &Survey, positions: &[Vec3]) -> Vec<Probe> {

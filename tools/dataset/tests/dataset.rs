@@ -5,7 +5,6 @@ use glam::{Vec3, vec3};
 use propsmith::geometry::{Bounds, SurfacePoint, TriangleMesh};
 use propsmith_dataset::families::FAMILIES;
 use propsmith_dataset::{Augmentation, Half, Manifest, Plan, Probe, Shape, Split};
-use propsmith_kernels::noise::Random;
 
 /// Adds the chosen faces of a box, half of them wound the wrong way. Face 4 is its bottom.
 fn add_box(mesh: &mut TriangleMesh, reach: Vec3, faces: &[usize], colour: [u8; 3]) {
@@ -41,9 +40,9 @@ fn only_the_outside_is_sampled_and_an_open_bottom_is_closed() {
     let (reach, mut mesh) = (vec3(1.0, 0.5, 0.75), TriangleMesh::default());
     add_box(&mut mesh, reach * 30.0, &[0, 1, 2, 3, 5], [255, 0, 0]);
     add_box(&mut mesh, reach * 20.0, &[0, 1, 2, 3, 4, 5], [0, 0, 255]);
-    let (shape, mut random) = (Shape::sample(&mesh, 0).unwrap(), Random::new(0, 0));
+    let shape = Shape::sample(&mesh, 0).unwrap();
     let points = shape.cloud().surface;
-    assert_samples_a_box(&points, &(0..2000).map(|_| shape.random_probe(&mut random)).collect::<Vec<_>>(), reach);
+    assert_samples_a_box(&points, &shape.probes(), reach);
     assert!(points.iter().all(|point| point.colour == vec3(1.0, -1.0, -1.0)));
     assert!(points.iter().filter(|point| point.normal.y < -0.9).count() > points.len() / 6);
     assert!(shape.cloud().symmetry() > 0.95);

@@ -116,7 +116,7 @@ fn stool(parts: &mut Parts, random: &mut Random) {
 fn swivel_chair(parts: &mut Parts, random: &mut Random) {
     let (metal, fabric) = (paint(random, METAL), paint(random, FABRIC));
     let (half, seat, height) = (random.range(0.2, 0.33), random.range(0.32, 0.62), random.range(0.25, 0.75));
-    parts.lathe(&[(0.02, 0.035), (seat, 0.035)], 12, metal);
+    parts.lathe(&[(0.02, 0.035), (seat - 0.05, 0.035)], 12, metal);
     if random.chance(0.5) {
         parts.lathe(&[(0.0, half), (0.03, half), (0.08, 0.04)], ROUND, metal);
     } else {

@@ -3,15 +3,17 @@
 //! Props stand on y = 0 and face +Z. Parts simply overlap: only the visible surface is sampled.
 
 mod airplanes;
+mod barrels;
+mod cabinets;
 mod cars;
 mod chairs;
-mod containers;
-mod furniture;
+mod crates;
 mod lamp;
 mod paint;
 mod parts;
 mod rocks;
 mod sofas;
+mod tables;
 mod trees;
 mod vessels;
 
@@ -35,15 +37,15 @@ pub struct Family {
 /// Every family.
 pub const FAMILIES: [Family; 12] = [
     Family { class: "airplane", metres: 14.0, symmetric: true, build: airplanes::airplane },
-    Family { class: "barrel", metres: 0.9, symmetric: true, build: containers::barrel },
-    Family { class: "cabinet", metres: 1.5, symmetric: true, build: furniture::cabinet },
+    Family { class: "barrel", metres: 0.9, symmetric: true, build: barrels::barrel },
+    Family { class: "cabinet", metres: 1.5, symmetric: true, build: cabinets::cabinet },
     Family { class: "car", metres: 4.4, symmetric: true, build: cars::car },
     Family { class: "chair", metres: 0.9, symmetric: true, build: chairs::chair },
-    Family { class: "crate", metres: 0.8, symmetric: true, build: containers::any_crate },
+    Family { class: "crate", metres: 0.8, symmetric: true, build: crates::any_crate },
     Family { class: "lamp", metres: 0.9, symmetric: true, build: lamp::lamp },
     Family { class: "rock", metres: 1.2, symmetric: false, build: rocks::rock },
     Family { class: "sofa", metres: 2.1, symmetric: true, build: sofas::sofa },
-    Family { class: "table", metres: 1.4, symmetric: true, build: furniture::table },
+    Family { class: "table", metres: 1.4, symmetric: true, build: tables::table },
     Family { class: "tree", metres: 5.0, symmetric: false, build: trees::tree },
     Family { class: "vase", metres: 0.35, symmetric: true, build: vessels::vessel },
 ];

@@ -10,7 +10,7 @@ use std::f32::consts::TAU;
 
 pub fn rock(parts: &mut Parts, random: &mut Random) {
     let colour = paint(random, STONE);
-    let radii = vec3(random.range(0.7, 1.0), random.range(-1.0, 0.75).exp(), random.range(0.55, 1.0));
+    let radii = vec3(random.range(0.55, 1.0), random.range(-1.2, 0.9).exp(), random.range(0.45, 1.0));
     let grounded = |parts: &mut Parts| {
         boulder(parts, random, Vec3::Y * radii.y * 0.4, radii, colour);
         for _ in 0..random.pick(&[0, 0, 0, 1, 1, 2]) {

@@ -3,12 +3,13 @@
 use super::paint::{CERAMIC, WOOD, contrasting, paint};
 use super::parts::{Parts, ROUND};
 use glam::vec3;
+use propsmith::geometry::Colour;
 use propsmith_kernels::noise::Random;
 use std::f32::consts::PI;
 
 pub fn vessel(parts: &mut Parts, random: &mut Random) {
     let (glaze, accent) = (paint(random, CERAMIC), paint(random, CERAMIC));
-    match random.below(10) {
+    match random.below(15) {
         0 | 1 => {
             let (body, shoulder) = (random.range(0.12, 0.3), random.range(0.45, 0.68));
             let (neck, collar) = (random.range(0.045, 0.08), shoulder + random.range(0.1, 0.2));
@@ -48,8 +49,41 @@ pub fn vessel(parts: &mut Parts, random: &mut Random) {
             parts.lathe(&[(0.0, body - 0.04), (0.05, body), (lid - 0.1, body), (lid, body * 0.78)], ROUND + 8, glaze);
             parts.lathe(&[(lid, body * 0.86), (1.0, body * 0.86)], ROUND + 8, contrasting(glaze));
         }
+        5 | 6 => flask(parts, random, glaze),
+        7 | 8 => pot(parts, random, glaze),
+        9 => urn(parts, random, glaze),
         _ => vase(parts, random),
     }
+}
+
+/// A stoppered bottle, from a cone to a diamond.
+fn flask(parts: &mut Parts, random: &mut Random, glaze: Colour) {
+    let (belly, belly_y, neck) = (random.range(0.16, 0.48), random.range(0.06, 0.45), random.range(0.06, 0.11));
+    let (foot, collar) = (belly * (1.0 - belly_y * random.range(0.8, 1.7)), belly_y + random.range(0.2, 0.35));
+    let sides = random.pick(&[6, 8, ROUND, ROUND + 8]);
+    parts.lathe(&[(0.0, foot), (belly_y, belly), (collar, neck), (0.9, neck)], sides, glaze);
+    parts.lathe(&[(0.88, neck + 0.025), (1.0, neck + 0.025)], sides, paint(random, WOOD));
+}
+
+/// Straight sides, from a pan to a tumbler.
+fn pot(parts: &mut Parts, random: &mut Random, glaze: Colour) {
+    let (height, wall) = (random.range(0.35, 1.0), random.range(0.05, 0.07));
+    let lip = if height > 0.8 { random.range(0.18, 0.45) } else { random.range(0.36, 0.5) };
+    let (foot, sides) = (lip * random.range(0.7, 1.0), random.pick(&[8, ROUND + 8, ROUND + 8]));
+    let inside = [(height, lip - wall), (height * 0.25, foot + (lip - foot) * 0.25 - wall)];
+    parts.lathe(&[&[(0.0, foot), (height, lip)][..], &inside].concat(), sides, glaze);
+    if lip > 0.3 && random.chance(0.5) {
+        parts.mirrored(|p| p.block([lip - wall, height - 0.14, -0.11], [lip + 0.12, height - 0.07, 0.11], glaze));
+    }
+}
+
+fn urn(parts: &mut Parts, random: &mut Random, glaze: Colour) {
+    let (belly, waist, rim) = (random.range(0.24, 0.45), random.range(0.06, 0.12), random.range(0.62, 0.78));
+    let foot = [(0.0, belly * 0.7), (0.06, belly * 0.7), (0.14, waist), (0.22, waist)];
+    let sides = random.pick(&[4, 8, ROUND + 8, ROUND + 8]);
+    parts.lathe(&[&foot[..], &[(0.42, belly * 0.9), (rim, belly)]].concat(), sides, glaze);
+    let lid = [(rim, belly + 0.035), (rim + 0.06, belly + 0.035), (0.9, 0.07), (1.0, 0.07)];
+    parts.lathe(&lid, sides, if random.chance(0.5) { glaze } else { contrasting(glaze) });
 }
 
 fn vase(parts: &mut Parts, random: &mut Random) {

@@ -1,71 +1,9 @@
-//! Tables and cabinets.
+//! Cabinets and shelves.
 
-use super::paint::{METAL, PAINTED, contrasting, paint, shaded, timber};
-use super::parts::{Parts, ROUND};
-use glam::vec3;
+use super::paint::{PAINTED, contrasting, paint, timber};
+use super::parts::Parts;
 use propsmith::geometry::Colour;
 use propsmith_kernels::noise::Random;
-
-pub fn table(parts: &mut Parts, random: &mut Random) {
-    let wood = timber(random);
-    let frame = if random.chance(0.25) { paint(random, METAL) } else { shaded(wood, random.pick(&[1.0, 0.75])) };
-    let (height, slab, post) = (random.range(0.32, 0.9), random.range(0.045, 0.11), random.range(0.06, 0.13));
-    let under = height - slab;
-    if random.chance(0.25) {
-        let radius = random.range(0.38, 0.6);
-        parts.lathe(&[(under, radius), (height, radius)], 32, wood);
-        if random.chance(0.6) {
-            let (foot, stem) = (radius * random.range(0.45, 0.65), post * 0.65);
-            let profile = [(0.0, foot), (0.045, foot), (random.range(0.05, 0.14), stem), (under, stem)];
-            parts.lathe(&profile, random.pick(&[4, ROUND, ROUND]), frame);
-        } else {
-            let (top, foot) = (radius * 0.5, radius * random.range(0.5, 0.68));
-            parts.at_corners(|p| p.bar(vec3(foot, 0.0, foot), vec3(top, under + 0.02, top), [post * 0.4; 2], 4, frame));
-        }
-        return;
-    }
-    let (x, z) = (random.range(0.36, 0.9), random.range(0.28, 0.52));
-    let inset = random.pick(&[0.0, 0.04, 0.08]);
-    let (leg_x, leg_z) = (x - inset - post / 2.0, z - inset - post / 2.0);
-    parts.block([-x, under, -z], [x, height, z], wood);
-    match random.below(9) {
-        0 => {
-            parts.mirrored(|p| p.block([x - inset - post * 0.8, 0.0, inset - z], [x - inset, under, z - inset], frame))
-        }
-        2 => {
-            let foot = vec3(leg_x, post / 2.0, leg_z);
-            parts.at_corners(|p| p.bar(foot, vec3(leg_x, under - post * 0.2, -leg_z), [post * 0.45; 2], 4, frame));
-            let middle = vec3(leg_x, (under + post * 0.3) / 2.0, 0.0);
-            parts.bar(middle.with_x(-leg_x), middle, [post * 0.4; 2], 4, frame);
-        }
-        3 => {
-            let (knee, side) = (x * random.range(0.4, 0.55), z - 0.03);
-            parts.mirrored(|p| p.block([knee, 0.0, -side], [x - 0.03, under, side], frame));
-            parts.block([-knee, under * 0.4, -side], [knee, under, 0.05 - side], frame);
-        }
-        1 => {
-            let at = x * 0.68;
-            parts.mirrored(|p| {
-                p.block([at - post / 2.0, 0.0, -leg_z], [at + post / 2.0, post * 0.8, leg_z], frame);
-                p.block([at - post / 2.0, 0.0, -z * 0.3], [at + post / 2.0, under, z * 0.3], frame);
-            });
-            parts.bar(vec3(-at, under * 0.45, 0.0), vec3(at, under * 0.45, 0.0), [post * 0.45; 2], 4, frame);
-        }
-        _ => {
-            let (radii, sides) =
-                ([post / 2.0 * random.pick(&[1.0, 1.0, 0.65]), post / 2.0], random.pick(&[4, 4, 4, 12]));
-            parts.at_corners(|p| p.bar(vec3(leg_x, 0.0, leg_z), vec3(leg_x, under, leg_z), radii, sides, frame));
-            let (outer_x, outer_z) = (x - inset, z - inset);
-            if random.chance(0.5) {
-                parts.block([-outer_x, under - random.range(0.06, 0.12), -outer_z], [outer_x, under, outer_z], frame);
-            }
-            if random.chance(0.2) {
-                let y = under * random.range(0.2, 0.35);
-                parts.block([-outer_x, y, -outer_z], [outer_x, y + 0.045, outer_z], wood);
-            }
-        }
-    }
-}
 
 /// The box of a cabinet, which is filled with fronts or shelves.
 struct Carcass {
@@ -81,7 +19,7 @@ pub fn cabinet(parts: &mut Parts, random: &mut Random) {
     let body = timber(random);
     let tall = random.chance(0.5);
     let (x, height) =
-        if tall { (random.range(0.17, 0.42), 1.0) } else { (random.range(0.28, 0.55), random.range(0.38, 0.8)) };
+        if tall { (random.range(0.15, 0.48), 1.0) } else { (random.range(0.28, 0.58), random.range(0.32, 0.8)) };
     let (z, board) = (random.range(0.13, if tall { 0.22 } else { 0.32 }), random.range(0.04, 0.06));
     if random.chance(0.1) {
         let levels = if tall { 4 } else { 2 + random.below(2) };
@@ -96,7 +34,8 @@ pub fn cabinet(parts: &mut Parts, random: &mut Random) {
         parts.at_corners(|p| p.block([x - 0.06, 0.0, z - 0.06], [x, floor, z], body));
     }
     let lip = random.pick(&[0.0, 0.02, 0.03]);
-    parts.block([-x - lip, height - board, -z], [x + lip, height, z + lip], body);
+    let worktop = if !tall && lip > 0.0 && random.chance(0.4) { contrasting(body) } else { body };
+    parts.block([-x - lip, height - board, -z], [x + lip, height, z + lip], worktop);
     parts.block([-x, floor, -z], [x, floor + board, z], body);
     parts.block([-x, floor, -z], [x, height - board, board - z], body);
     parts.mirrored(|p| p.block([x - board, floor, -z], [x, height - board, z], body));
@@ -114,7 +53,12 @@ pub fn cabinet(parts: &mut Parts, random: &mut Random) {
     // A low carcass has room for one row only.
     let rows = |wanted: usize| wanted.min(((top - bottom) / 0.17) as usize).max(1);
     match (random.below(if rows(3) < 3 { 3 } else { 4 }), tall) {
-        (0, _) => carcass.shelves(parts, bottom, top, rows(2 + random.below(1 + 2 * usize::from(tall)))),
+        (0, _) => {
+            carcass.shelves(parts, bottom, top, rows(2 + random.below(1 + 2 * usize::from(tall))));
+            if x > 0.36 && random.chance(0.5) {
+                parts.block([-board / 2.0, bottom, -z], [board / 2.0, top, z], body);
+            }
+        }
         (1, _) => carcass.drawers(parts, bottom, top, rows(2 + random.below(2))),
         (2, _) => carcass.doors(parts, bottom, top),
         (_, true) => {

@@ -1,81 +1,35 @@
-//! Barrels and crates.
+//! Crates, chests and boxes.
 
-use super::paint::{BODYWORK, METAL, PAINTED, WOOD, contrasting, paint, shaded};
-use super::parts::Parts;
+use super::paint::{CARD, METAL, WOOD, contrasting, paint, shaded};
+use super::parts::{Parts, rectangle};
 use glam::{Vec3, vec3};
+use propsmith::geometry::Colour;
 use propsmith_kernels::noise::Random;
 use std::f32::consts::PI;
 
-pub fn barrel(parts: &mut Parts, random: &mut Random) {
-    if !random.chance(0.2) {
-        return upright_barrel(parts, random);
-    }
-    let (wood, tap) = (paint(random, WOOD), paint(random, METAL));
-    let mut radius = 0.0;
-    parts.moved(|point| vec3(point.x, point.z, 0.5 - point.y), |parts| radius = staves(parts, random, 0.04));
-    let (cradle, floor) = (random.range(0.2, 0.32), -radius - random.range(0.05, 0.2));
-    for z in [-cradle, cradle] {
-        parts.block([-radius * 0.75, floor, z - 0.05], [radius * 0.75, -radius * 0.55, z + 0.05], wood);
-    }
-    parts.block([-0.035, -radius * 0.5, 0.4], [0.035, 0.07 - radius * 0.5, 0.6], tap);
-}
-
-fn upright_barrel(parts: &mut Parts, random: &mut Random) {
-    let recess = if random.chance(0.2) { random.range(0.2, 0.6) } else { random.range(0.04, 0.09) };
-    // Tubs widen upwards, and churns narrow.
-    let flare = random.pick(&[0.0, 0.0, 0.0, 0.3, -0.22]) * random.range(0.5, 1.2);
-    let flared = |point: Vec3| (point * (1.0 + flare * (point.y - 0.5))).with_y(point.y);
-    parts.moved(flared, |parts| _ = staves(parts, random, recess));
-}
-
-/// A hooped barrel one unit high. Returns its widest radius.
-fn staves(parts: &mut Parts, random: &mut Random, recess: f32) -> f32 {
-    let drum = random.chance(0.3);
-    let body = paint(random, if drum { BODYWORK } else { WOOD });
-    let hoop = if drum { shaded(body, 0.55) } else { paint(random, &METAL[..3]) };
-    let (end, bulge) = (random.range(0.24, 0.48), if drum { 0.0 } else { random.range(0.03, 0.15) });
-    let radius = |y: f32| end + bulge * (1.0 - (2.0 * y - 1.0).powi(2));
-    let (sides, wall) = (random.pick(&[32, 32, 32, 8]), random.range(0.04, 0.09));
-    let mut profile: Vec<_> = (0..=10).map(|level| level as f32 / 10.0).map(|y| (y, radius(y))).collect();
-    profile.extend([(1.0, end - wall), (1.0 - recess, end - wall)]);
-    parts.lathe(&profile, sides, body);
-    let band = |parts: &mut Parts, [low, high]: [f32; 2], rise: f32, colour| {
-        let inside = radius(low).min(radius(high)) - 0.02;
-        let outside = [(low, radius(low) + rise), (high, radius(high) + rise)];
-        let ring = [outside[0], outside[1], (high, inside), (low, inside)];
-        parts.lathe(if parts.coarse.is_some() { &outside } else { &ring }, sides, colour);
-    };
-    let (height, half) = (random.range(if drum { 0.24 } else { 0.1 }, 0.36), random.range(0.035, 0.08));
-    let rise = random.range(0.018, 0.04);
-    let hoops: &[f32] = if !drum && height < 0.2 { &[height, 0.5, 1.0 - height] } else { &[height, 1.0 - height] };
-    for y in hoops {
-        band(parts, [y - half, y + half], rise, hoop);
-    }
-    if drum && random.chance(0.4) {
-        band(parts, [height, 1.0 - height], parts.coat(), paint(random, &PAINTED[..1]));
-    }
-    end + bulge
-}
-
 pub fn any_crate(parts: &mut Parts, random: &mut Random) {
-    match random.below(11) {
-        0 | 1 => chest(parts, random),
-        2 => carton(parts, random),
-        3 => tray(parts, random),
-        4 => slatted_crate(parts, random),
-        5 => cargo_case(parts, random),
+    match random.below(17) {
+        0..=2 => chest(parts, random),
+        3 => open_chest(parts, random),
+        4 => carton(parts, random),
+        5 => open_carton(parts, random),
+        6 | 7 => tray(parts, random),
+        8 => slatted_crate(parts, random),
+        9 | 10 => cargo_case(parts, random),
+        11 => battened_crate(parts, random),
         _ => framed_crate(parts, random),
     }
 }
 
 fn chest(parts: &mut Parts, random: &mut Random) {
     let (wood, iron) = (paint(random, WOOD), paint(random, METAL));
-    let (z, wall, rise) = (random.range(0.27, 0.4), random.range(0.3, 0.48), random.range(0.14, 0.28));
+    let (z, wall, rise) = (random.range(0.22, 0.46), random.range(0.25, 0.6), random.range(0.1, 0.32));
+    let foot = z * random.pick(&[1.0, 1.0, 0.8]);
     let slice = |parts: &mut Parts, xs: [f32; 2], proud: f32, colour| {
         let steps = if parts.coarse.is_some() { 4 } else { 8 };
         let arch = (0..=steps).map(|step| (step as f32 * PI / steps as f32).sin_cos());
         let outline = arch.map(|(sin, cos)| (wall + (rise + proud) * sin, (z + proud) * cos));
-        let outline: Vec<_> = outline.chain([(0.0, -z - proud), (0.0, z + proud)]).collect();
+        let outline: Vec<_> = outline.chain([(0.0, -foot - proud), (0.0, foot + proud)]).collect();
         parts.extrude(&outline, xs, colour);
     };
     slice(parts, [-0.5, 0.5], 0.0, wood);
@@ -84,24 +38,62 @@ fn chest(parts: &mut Parts, random: &mut Random) {
     parts.block([-0.07, wall - 0.1, 0.0], [0.07, wall + 0.04, z + 0.035], iron);
 }
 
+/// A floor and four walls.
+fn hollow(parts: &mut Parts, [x, y, z]: [f32; 3], wall: f32, colour: Colour) {
+    parts.block([-x, 0.0, -z], [x, wall, z], colour);
+    parts.at_corners(|p| {
+        p.block([x - wall, 0.0, 0.0], [x, y, z], colour);
+        p.block([0.0, 0.0, z - wall], [x, y, z], colour);
+    });
+}
+
+fn open_chest(parts: &mut Parts, random: &mut Random) {
+    let (wood, iron) = (paint(random, WOOD), paint(random, METAL));
+    let (y, z, lid) = (random.range(0.3, 0.5), random.range(0.25, 0.38), random.range(0.1, 0.2));
+    hollow(parts, [0.5, y, z], 0.08, wood);
+    parts.block([-0.5, y - 0.05, 0.04 - z], [0.5, y + 2.0 * z, -z - lid], wood);
+    parts.mirrored(|p| p.block([0.27, y - 0.075, 0.04 - z], [0.39, y + 2.0 * z + 0.025, -z - lid - 0.025], iron));
+    parts.block([-0.07, y - 0.16, z - 0.04], [0.07, y, z + 0.035], iron);
+}
+
 fn carton(parts: &mut Parts, random: &mut Random) {
-    let card = paint(random, &[0xc8a06c, 0xb88a58, 0xd8b888]);
-    let [x, y, z] = [random.range(0.3, 0.5), random.range(0.45, 1.0), random.range(0.3, 0.5)];
+    let card = paint(random, CARD);
+    let [x, y, z] = [random.range(0.22, 0.5), random.range(0.28, 1.0), random.range(0.22, 0.5)];
     parts.block([-x, 0.0, -z], [x, y, z], card);
     let (tape, drop) = (random.range(0.06, 0.09), random.range(0.0, 0.7));
     let coat = parts.coat();
     parts.block([-tape, y * drop, -z - coat], [tape, y + coat, z + coat], contrasting(card));
 }
 
+fn open_carton(parts: &mut Parts, random: &mut Random) {
+    let (card, wall) = (paint(random, CARD), 0.05);
+    let [x, y, z] = [random.range(0.28, 0.42), random.range(0.35, 0.75), random.range(0.28, 0.5)];
+    hollow(parts, [x, y, z], wall, card);
+    let tip = vec3(x + random.range(0.06, 0.2), y + random.range(0.16, 0.26), z);
+    let flap = [rectangle(y, [x - wall, x], [-z, z]), rectangle(tip.y, [tip.x - wall * 1.3, tip.x], [-z, z])];
+    parts.mirrored(|p| p.loft(&flap, card));
+}
+
 fn tray(parts: &mut Parts, random: &mut Random) {
     let wood = paint(random, WOOD);
-    let (z, y, wall) = (random.range(0.32, 0.5), random.range(0.25, 0.55), random.range(0.05, 0.08));
-    parts.block([-0.5, 0.0, -z], [0.5, wall, z], wood);
-    parts.at_corners(|p| {
-        p.block([0.5 - wall, 0.0, 0.0], [0.5, y, z], wood);
-        p.block([0.0, 0.0, z - wall], [0.5, y, z], wood);
-        p.block([0.39, 0.0, z - 0.11], [0.525, y + 0.025, z + 0.025], contrasting(wood));
-    });
+    let (z, y, wall) = (random.range(0.24, 0.5), random.range(0.2, 0.7), random.range(0.05, 0.09));
+    hollow(parts, [0.5, y, z], wall, wood);
+    let post = random.range(0.1, 0.14);
+    if random.chance(0.7) {
+        parts.at_corners(|p| p.block([0.5 - post, 0.0, z - post], [0.525, y + 0.025, z + 0.025], contrasting(wood)));
+    }
+    if random.chance(0.35) {
+        parts.block([-wall / 2.0, 0.0, -z], [wall / 2.0, y - 0.03, z], wood);
+    }
+}
+
+/// A closed box inside two belts of battens, on skids.
+fn battened_crate(parts: &mut Parts, random: &mut Random) {
+    let wood = paint(random, WOOD);
+    let (y, z, skid) = (random.range(0.3, 1.1), random.range(0.2, 0.5), random.range(0.04, 0.1));
+    let (at, half, proud) = (random.range(0.22, 0.42), random.range(0.05, 0.08), random.range(0.03, 0.05));
+    parts.block([-0.5, skid, -z], [0.5, y, z], wood);
+    parts.mirrored(|p| p.block([at - half, 0.0, -z - proud], [at + half, y + proud, z + proud], contrasting(wood)));
 }
 
 fn slatted_crate(parts: &mut Parts, random: &mut Random) {
@@ -140,10 +132,10 @@ fn cargo_case(parts: &mut Parts, random: &mut Random) {
 fn framed_crate(parts: &mut Parts, random: &mut Random) {
     let wood = paint(random, WOOD);
     let trim = if random.chance(0.2) { paint(random, METAL) } else { contrasting(wood) };
-    let half = if random.chance(0.35) {
+    let half = if random.chance(0.25) {
         Vec3::splat(0.5)
     } else {
-        vec3(0.5, random.range(0.22, 0.6), random.range(0.24, 0.5))
+        vec3(0.5, random.range(0.2, 0.75), random.range(0.22, 0.55))
     };
     let (beam, depth) = (random.range(0.1, 0.17).min(half.min_element() * 0.45), random.range(0.04, 0.07));
     let (core, inner) = (half - depth, half - beam);
