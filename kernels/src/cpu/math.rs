@@ -46,6 +46,13 @@ pub fn ln_small<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     series.mul_add_precise(ratio, LN_CENTRE)
 }
 
+/// `1 / (1 + e^-x)`.
+#[inline(always)]
+pub fn logistic<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    let power = exp_negative(simd, -x.abs());
+    x.simd_gt(0.0).select(S::f32s::splat(simd, 1.0), power) / (power + 1.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -33,6 +33,7 @@ pub use fps::farthest_points;
 pub use isa::Isa;
 pub(crate) use knn::MAX_NEIGHBOURS;
 pub use knn::nearest_neighbours;
+pub use math::{exp_negative, ln_small, logistic};
 pub(crate) use patches::{BLENDED_PATCHES, MAX_PATCHES};
 pub use patches::{Surface, SurfaceSample};
 pub(crate) use recall::MAX_CACHED;

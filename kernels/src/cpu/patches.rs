@@ -7,7 +7,7 @@
 use super::Isa;
 use super::isa::dispatch;
 use super::knn::{squared_distance, transpose};
-use super::math::{exp_negative, ln_small};
+use super::math::{exp_negative, ln_small, logistic};
 use crate::op::{PATCH_CHANNELS, Sides};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
@@ -249,10 +249,4 @@ fn evaluate<S: Simd, const DETAIL: bool>(simd: S, patch: &Patch, lanes: [S::f32s
         }
     }
     values
-}
-
-#[inline(always)]
-fn logistic<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
-    let power = exp_negative(simd, -x.abs());
-    x.simd_gt(0.0).select(S::f32s::splat(simd, 1.0), power) / (power + 1.0)
 }

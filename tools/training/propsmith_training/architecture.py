@@ -13,8 +13,8 @@ class Architecture:
     """The defaults fill a pack of just under 10 MB."""
 
     control_points: int = 24
-    channels: int = 20
-    cloud_points: int = 1280
+    channels: int = 32
+    cloud_points: int = 1536
     width: int = 192
     anchor_width: int = 96
     condition: int = 64
@@ -25,14 +25,21 @@ class Architecture:
         """The `networks` of a pack's header."""
         width, anchor_width = self.width, self.anchor_width
         encoder_depth, decoder_depth, anchor_depth, denoiser_depth = self.depths
-        abstraction = {"centres": self.cloud_points // 8, "inputs": 6, "hidden": 32, "width": 64}
+        abstraction = {"centres": self.cloud_points * 5 // 48, "inputs": 6, "hidden": 48, "width": 96}
         return {
             "control_points": self.control_points,
             "cloud_points": self.cloud_points,
             "edge_points": self.cloud_points * 7 // 16,
             "encoder": [
-                {"type": "set_abstraction", **abstraction, "neighbours": 12, "zoom": 12.0},
-                {"type": "feature_transfer", "inputs": 64, "hidden": 96, "width": width, "neighbours": 14, "zoom": 5.0},
+                {"type": "set_abstraction", **abstraction, "neighbours": 16, "zoom": 12.0},
+                {
+                    "type": "feature_transfer",
+                    "inputs": 96,
+                    "hidden": 128,
+                    "width": width,
+                    "neighbours": 14,
+                    "zoom": 5.0,
+                },
                 _position(width),
                 *attention_blocks(encoder_depth, width, 16.0),
                 *_head(width, self.channels),

@@ -12,13 +12,14 @@ from .autoencoder import Examples
 from .modules import Spec, gather
 from .native import DRAW, Shapes, fps
 
-# The share of a class's examples that come from its procedural family, where it has one.
-PROCEDURAL_SHARE = 0.65
+# The share of a class's examples that come from its procedural family, where it has one. The autoencoder must
+# generalise to any art, whereas the denoisers make their cleanest props from regular shapes.
+AUTOENCODER_PROCEDURAL_SHARE, DENOISER_PROCEDURAL_SHARE = 0.5, 0.65
 # The share of the autoencoder's examples that come from classes which the pack does not generate.
-BACKGROUND_SHARE = 0.08
+BACKGROUND_SHARE = 0.2
 # The share of the autoencoder's examples whose control points are dragged.
 EDITED_SHARE = 0.125
-PROBES = 640
+PROBES = 1280
 
 
 class Catalogue:
@@ -38,16 +39,16 @@ class Dataset(Catalogue):
         super().__init__(folder)
         self.shapes = Shapes(folder)
 
-    def _class_weights(self, name: str, usable: np.ndarray) -> np.ndarray:
+    def _class_weights(self, name: str, usable: np.ndarray, procedural_share: float) -> np.ndarray:
         members = usable & (self.columns["class"] == name)
         procedural, art = members & self.columns["procedural"], members & ~self.columns["procedural"]
-        weights = PROCEDURAL_SHARE * uniform(procedural) + (1 - PROCEDURAL_SHARE) * uniform(art)
-        return uniform(weights)
+        return uniform(procedural_share * uniform(procedural) + (1 - procedural_share) * uniform(art))
 
     def autoencoder_weights(self, classes: list[str], split: str) -> np.ndarray:
         """How likely each shape is to be drawn for the autoencoder."""
         usable = self.columns["split"] == split
-        named = uniform(sum((self._class_weights(name, usable) for name in classes), np.zeros(len(usable))))
+        by_class = (self._class_weights(name, usable, AUTOENCODER_PROCEDURAL_SHARE) for name in classes)
+        named = uniform(sum(by_class, np.zeros(len(usable))))
         background = usable & ~np.isin(self.columns["class"], classes) & (split == "train")
         return uniform((1 - BACKGROUND_SHARE) * named + BACKGROUND_SHARE * uniform(background))
 
@@ -60,7 +61,7 @@ class Dataset(Catalogue):
                 usable = usable & wanted
         if not usable.any():
             raise ValueError(f"the dataset has no training shape of class {name}")
-        return self._class_weights(name, usable)
+        return self._class_weights(name, usable, DENOISER_PROCEDURAL_SHARE)
 
     def autoencoder_batch(
         self, networks: Spec, weights: np.ndarray, size: int, random: np.random.Generator, augment: bool

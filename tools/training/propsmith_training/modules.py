@@ -7,10 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from .fused import attend, modulate, normalise, pool, squared_relu
 from .native import fps, knn
 
 Spec = dict[str, Any]
-NORM_EPSILON = 1e-5
 
 
 class Points(NamedTuple):
@@ -25,11 +25,6 @@ class Context(NamedTuple):
 
     control: Tensor | None = None
     condition: Tensor | None = None
-
-
-def normalise(values: Tensor) -> Tensor:
-    """Scales each row to a root mean square of 1."""
-    return values * torch.rsqrt(values.float().square().mean(-1, keepdim=True) + NORM_EPSILON)
 
 
 def gather(rows: Tensor, indices: Tensor) -> Tensor:
@@ -98,16 +93,17 @@ class _Pooling(nn.Module):
         super().__init__()
         self.neighbours, self.zoom = neighbours, zoom
         self.source = nn.Linear(inputs, hidden)
-        self.offset = Exact(3, hidden)
+        self.offset = nn.Linear(3, hidden)
         self.output = nn.Linear(hidden, width)
 
-    def pool(self, points: Points, centres: Tensor) -> Tensor:
+    def summarise(self, points: Points, centres: Tensor) -> Tensor:
         nearest = knn(centres.detach(), points.positions.detach(), self.neighbours)
-        offsets = (gather(points.positions, nearest) - centres[:, :, None]) * self.zoom
-        hidden = (gather(self.source(points.features), nearest) + self.offset(offsets)).relu()
-        # As an image with its channels last, which is several times faster than `max`.
-        image = self.output(hidden).permute(0, 3, 1, 2)
-        return functional.max_pool2d(image, (1, self.neighbours))[..., 0].mT.float()
+        # The first two layers are one product, which saves several passes over the widest tensor.
+        rows = gather(torch.cat([points.features, points.positions], -1), nearest)
+        rows = rows - functional.pad(centres, (points.features.shape[-1], 0))[:, :, None]
+        weight = torch.cat([self.source.weight, self.offset.weight * self.zoom], 1)
+        hidden = functional.linear(rows, weight, self.source.bias + self.offset.bias)
+        return pool(hidden, self.output.weight, self.output.bias)
 
 
 class SetAbstraction(_Pooling):
@@ -119,7 +115,7 @@ class SetAbstraction(_Pooling):
 
     def forward(self, points: Points, _: Context) -> Points:
         centres = gather(points.positions, fps(points.positions.detach(), self.centres))
-        return Points(centres, self.pool(points, centres))
+        return Points(centres, self.summarise(points, centres))
 
 
 class FeatureTransfer(_Pooling):
@@ -127,7 +123,7 @@ class FeatureTransfer(_Pooling):
 
     def forward(self, points: Points, context: Context) -> Points:
         assert context.control is not None
-        return Points(context.control, self.pool(points, context.control))
+        return Points(context.control, self.summarise(points, context.control))
 
 
 class PointUpsampling(nn.Module):
@@ -140,13 +136,13 @@ class PointUpsampling(nn.Module):
         self.offset = Exact(width, 3)
 
     def forward(self, points: Points, _: Context) -> Points:
-        features = self.split(normalise(points.features)).float().unflatten(2, (self.factor, -1))
+        features = self.split(modulate(points.features)).float().unflatten(2, (self.factor, -1))
         positions = points.positions[:, :, None] + self.offset(features) * self.reach
         return Points(positions.flatten(1, 2), features.flatten(1, 2))
 
 
 class Attention(nn.Module):
-    """A transformer block. Head h prefers near points: its logits fall by `falloff / 4**h` a squared distance."""
+    """A transformer block whose heads prefer near points, the first most of all."""
 
     def __init__(self, width: int, heads: int, hidden: int, falloff: float, condition: int) -> None:
         super().__init__()
@@ -158,28 +154,13 @@ class Attention(nn.Module):
         self.modulations = nn.ModuleList(scaled(nn.Linear(condition, 2 * width), 0) for _ in range(2 * bool(condition)))
 
     def _normalised(self, features: Tensor, context: Context, index: int) -> Tensor:
-        if not self.modulations:
-            return normalise(features)
-        scale, shift = self.modulations[index](context.condition)[:, None].chunk(2, -1)
-        modulated: Tensor = normalise(features) * (1 + scale) + shift
-        return modulated
+        return modulate(features, self.modulations[index](context.condition) if self.modulations else None)
 
     def forward(self, points: Points, context: Context) -> Points:
-        features = points.features
+        features, positions = points.features, points.positions.detach() if self.falloff else None
         projected = self.qkv(self._normalised(features, context, 0))
-        query, key, value = projected.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        # Plain products train faster than the fused attention at these sizes.
-        logits = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
-        if self.falloff:
-            positions = points.positions.detach()
-            squared = sum((axis[:, :, None] - axis[:, None]).square() for axis in positions.unbind(2))
-            falloffs = self.falloff * 0.25 ** torch.arange(self.heads, device=features.device)
-            logits = logits.addcmul_(
-                torch.as_tensor(squared)[:, None].to(logits), falloffs[:, None, None].to(logits), value=-1
-            )
-        attended = logits.softmax(-1) @ value
-        features = features + self.merge(attended.transpose(1, 2).flatten(2))
-        features = features + self.reduce(self.expand(self._normalised(features, context, 1)).relu().square())
+        features = features + self.merge(attend(projected, self.heads, positions, self.falloff))
+        features = features + self.reduce(squared_relu(self.expand(self._normalised(features, context, 1))))
         return points._replace(features=features)
 
 

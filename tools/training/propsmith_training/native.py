@@ -32,7 +32,8 @@ def _library() -> ctypes.CDLL:
     return ctypes.CDLL(next(m["filenames"][0] for m in built if m.get("target", {}).get("kind") == ["cdylib"]))
 
 
-def _call(name: str, *arguments: int | Tensor) -> None:
+def call(name: str, *arguments: int | Tensor) -> None:
+    """Runs a Rust function on counts and contiguous tensors."""
     words = (ctypes.c_size_t(a.data_ptr() if isinstance(a, Tensor) else a) for a in arguments)
     getattr(_library(), name)(*words)
 
@@ -51,7 +52,7 @@ class _Dataset:
 
     def __del__(self) -> None:
         if getattr(self, "_handle", 0):
-            _call(f"{self.PREFIX}_close", self._handle)
+            call(f"{self.PREFIX}_close", self._handle)
 
 
 class Shapes(_Dataset):
@@ -66,7 +67,7 @@ class Shapes(_Dataset):
         cloud, probed = torch.empty(batch, points, 9), torch.empty(batch, probes, 10)
         control = torch.empty(batch, controls, 3)
         outputs = (cloud, points, networks.get("edge_points", 0), probed, probes, control, controls)
-        _call("dataset_draw", self._handle, draws.ctypes.data, batch, *outputs)
+        call("dataset_draw", self._handle, draws.ctypes.data, batch, *outputs)
         return cloud, probed, control
 
 
@@ -98,7 +99,7 @@ def knn(queries: Tensor, sources: Tensor, count: int) -> Tensor:
         return torch.cdist(queries, sources).topk(count, largest=False).indices
     queries, sources = queries.float().contiguous(), sources.float().contiguous()
     nearest = torch.empty(*queries.shape[:2], count, dtype=torch.int32)
-    _call("knn", len(queries), queries, queries.shape[1], sources, sources.shape[1], nearest, count)
+    call("knn", len(queries), queries, queries.shape[1], sources, sources.shape[1], nearest, count)
     return nearest.long()
 
 
@@ -106,5 +107,5 @@ def fps(points: Tensor, count: int) -> Tensor:
     """Indices of farthest point samples, starting at point 0."""
     local = points.float().cpu().contiguous()
     chosen = torch.empty(len(points), count, dtype=torch.int32)
-    _call("fps", len(local), local, local.shape[1], chosen, count)
+    call("fps", len(local), local, local.shape[1], chosen, count)
     return chosen.to(points.device, torch.int64)

@@ -1,15 +1,20 @@
-//! The Rust routines that the Python trainer calls through `ctypes`. `native.py` is the only caller: it passes
+//! The Rust routines that the Python trainer calls through `ctypes`. It is the only caller, and passes
 //! contiguous arrays of exactly the sizes named here.
 
+mod arrays;
+mod block;
 mod lowpoly;
+mod patches;
+mod pooling;
 
+use arrays::{examples, outputs};
 use propsmith::geometry::SurfacePoint;
 use propsmith_dataset::{Augmentation, Half, Manifest, Probe, Shape};
 use propsmith_kernels::cpu::{Isa, farthest_points, nearest_neighbours};
 use rayon::prelude::*;
 use std::ffi::{CStr, c_char};
 use std::path::Path;
-use std::slice::{from_raw_parts, from_raw_parts_mut};
+use std::slice::from_raw_parts;
 
 /// Which example to draw.
 #[repr(C)]
@@ -64,9 +69,9 @@ pub unsafe extern "C" fn dataset_draw(
         (
             &*shapes,
             from_raw_parts(draws, batch),
-            from_raw_parts_mut(points, batch * point_count).par_chunks_mut(point_count),
-            from_raw_parts_mut(probes, batch * probe_count).par_chunks_mut(probe_count),
-            from_raw_parts_mut(controls, batch * control_count).par_chunks_mut(control_count),
+            outputs(points, batch, point_count),
+            outputs(probes, batch, probe_count),
+            outputs(controls, batch, control_count),
         )
     };
     (draws, points, probes, controls).into_par_iter().for_each(|(draw, points, probes, controls)| {
@@ -96,9 +101,9 @@ pub unsafe extern "C" fn knn(
     // SAFETY: the caller's promise.
     let clouds = unsafe {
         (
-            from_raw_parts(queries, batch * query_count).par_chunks(query_count),
-            from_raw_parts(sources, batch * source_count).par_chunks(source_count),
-            from_raw_parts_mut(nearest, batch * query_count * count).par_chunks_mut(query_count * count),
+            examples(queries, batch, query_count),
+            examples(sources, batch, source_count),
+            outputs(nearest, batch, query_count * count),
         )
     };
     let isa = Isa::best();
@@ -118,12 +123,7 @@ pub unsafe extern "C" fn fps(
     count: usize,
 ) {
     // SAFETY: the caller's promise.
-    let clouds = unsafe {
-        (
-            from_raw_parts(points, batch * point_count).par_chunks(point_count),
-            from_raw_parts_mut(chosen, batch * count).par_chunks_mut(count),
-        )
-    };
+    let clouds = unsafe { (examples(points, batch, point_count), outputs(chosen, batch, count)) };
     let isa = Isa::best();
     clouds.into_par_iter().for_each(|(points, chosen)| farthest_points(isa, points, chosen));
 }

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from ..architecture import HEAD_WIDTH
-from ..modules import Spec, normalise, scaled
+from ..fused import normalise
+from ..modules import Spec, scaled
 from .architecture import STYLES
 
 # The pairs of a head's channels that turn with the position. The rest also match a condition's keys.

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..modules import Context, Network, Points, Spec, gather, normalise, scaled
+from ..fused import normalise
+from ..modules import Context, Network, Points, Spec, gather, scaled
 from .architecture import FACE_FEATURES, FACE_KEY, HINTS, PALETTE, POINT_FEATURES
 from .blocks import BITS, IMPOSSIBLE, Decoder
 

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..modules import Context, Network, Points, Spec, normalise, scaled
+from ..fused import normalise
+from ..modules import Context, Network, Points, Spec, scaled
 from .architecture import CONTEXT_INPUTS, CONTEXT_TOKENS, COPIES, LAST, VERTEX_FEATURES, VERTEX_KEY, VERTEX_KINDS
 from .blocks import BITS, IMPOSSIBLE, Decoder, FeedForward
 
