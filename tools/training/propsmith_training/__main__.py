@@ -72,7 +72,7 @@ def _train(options: argparse.Namespace) -> None:
         if stage in DENOISERS:
             task = stages.denoiser_task(pack, dataset, stage, batch_size, options.rate, options.examples)
         else:
-            task = stages.autoencoder_task(pack, dataset, stage, batch_size, options.rate)
+            task = stages.autoencoder_task(pack, dataset, stage, batch_size, options.rate, options.emphasis)
     loop.train(run, task, options.minutes)
 
 
@@ -109,6 +109,7 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--rate", type=float, default=3e-3, help="peak learning rate")
     train.add_argument("--batch", type=int, help="examples a step; for PolyGen, tokens")
     train.add_argument("--examples", type=int, default=4000, help="examples of each class prepared for a denoiser")
+    train.add_argument("--emphasis", nargs="+", default=[], metavar="CLASS", help="the autoencoder sees more of these")
     train.add_argument("--threads", type=int)
 
     export = commands.add_parser("export", help="write the run's latest weights as a pack")

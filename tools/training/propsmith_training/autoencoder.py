@@ -73,7 +73,7 @@ class Autoencoder(nn.Module):
         return torch.stack(terms)
 
 
-LOSS_WEIGHTS = {"distance": 50.0, "normal": 1.0, "colour": 3.0, "anchors": 10.0, "upsampler": 2.0}
+LOSS_WEIGHTS = {"distance": 50.0, "normal": 1.0, "colour": 4.0, "anchors": 10.0, "upsampler": 2.0}
 
 
 def _length(vectors: Tensor) -> Tensor:

@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from .native import call
 
@@ -41,7 +42,7 @@ def squared_relu(values: Tensor) -> Tensor:
 def attend(projected: Tensor, heads: int, positions: Tensor | None, falloff: float) -> Tensor:
     """Attention over rows of queries, keys and values. Head h's logits fall by `falloff / 4**h` a squared distance."""
     split = projected.unflatten(2, (3, heads, -1))
-    falloffs = falloff * 0.25 ** torch.arange(heads, device=projected.device)
+    falloffs = torch.tensor([falloff / 4**head for head in range(heads)], device=projected.device)
     if _is_native(projected) and positions is not None:
         attended: Tensor = _Attend.apply(split, positions, falloffs)  # type: ignore[no-untyped-call]
         return attended
@@ -49,17 +50,16 @@ def attend(projected: Tensor, heads: int, positions: Tensor | None, falloff: flo
     # Plain products train faster than PyTorch's fused attention at these sizes.
     logits = (query * query.shape[-1] ** -0.5) @ key.mT
     if positions is not None:
-        squared = (positions[:, :, None] - positions[:, None]).square().sum(-1)
-        logits = logits - squared[:, None] * falloffs[:, None, None]
-    return (logits.softmax(-1) @ value).transpose(1, 2).flatten(2)
+        x, y, z = ((axis[:, :, None] - axis[:, None]).square() for axis in positions.unbind(2))
+        logits = logits.addcmul_((x + y + z)[:, None].to(logits), falloffs[:, None, None].to(logits), value=-1)
+    return torch.matmul(logits.softmax(-1), value).transpose(1, 2).flatten(2)
 
 
 def pool(hidden: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
     """A ReLU and a linear layer on `[batch, centre, neighbour, channel]`, then the maximum over the neighbours."""
     if _is_native(hidden):
-        peaks: Tensor = _Pool.apply(hidden, weight)  # type: ignore[no-untyped-call]
-        return peaks + bias
-    return (hidden.relu() @ weight.T).max(2).values + bias
+        return torch.add(_Pool.apply(hidden, weight), bias)  # type: ignore[no-untyped-call]
+    return functional.linear(hidden.relu(), weight, bias).max(2).values
 
 
 class _Modulate(torch.autograd.Function):
@@ -101,7 +101,7 @@ class _Attend(torch.autograd.Function):
         weights, factors = query @ key.mT, torch.cat([torch.tensor([query.shape[-1] ** -0.5]), falloffs])
         call("attention_weights", *weights.shape[:3], weights, positions.float().mT.contiguous(), factors)
         saved.save_for_backward(query, key, value, weights)
-        return (weights @ value).transpose(1, 2).flatten(2)
+        return torch.matmul(weights, value).transpose(1, 2).flatten(2)
 
     @staticmethod
     def backward(saved: Any, *upstream: Tensor) -> tuple[Tensor, None, None]:

@@ -39,7 +39,8 @@ def initial_patch() -> Tensor:
 def evaluate(patches: Points, queries: Tensor) -> Field:
     """Blends the patches of the anchors nearest to each query."""
     table, nearest = prepare(patches), knn(queries, patches.positions.detach(), BLENDED + 1)
-    field = (blend if queries.is_cuda else NativeBlend.apply)(table, queries, nearest)
+    # Without gradients it stays in PyTorch, as the independent peer of parity tests and benchmarks.
+    field = (NativeBlend.apply if table.is_cpu and table.requires_grad else blend)(table, queries, nearest)
     return Field(field[..., 0], field[..., 1:4], field[..., 4:])
 
 
@@ -52,27 +53,32 @@ def prepare(patches: Points) -> Tensor:
 
 def blend(table: Tensor, queries: Tensor, nearest: Tensor) -> Tensor:
     """Rows of distance, normal and colour."""
-    squared = (queries[:, :, None] - gather(table[..., -3:].detach(), nearest)).square().sum(-1)
-    weights = (1.001 * squared[..., BLENDED:] - squared[..., :BLENDED]).square() + 1e-20
-    rows = gather(table, nearest[..., :BLENDED])
-    normals, offsets, sharpness, union_sharpness, border, colours, anchors = rows.split([36, 12, 2, 1, 4, 6, 3], -1)
-    local, normals = (queries[:, :, None] - anchors) * ZOOM, normals.unflatten(-1, (3, 2, 6))
-    planes = (normals * local[..., None, None]).sum(-3) + offsets.unflatten(-1, (2, 6))
-    solids, plane_shares = _smooth_maximum(planes, sharpness[..., None])
-    inverted, solid_shares = _smooth_maximum(-solids, union_sharpness)
-    normal = (normals * (plane_shares * solid_shares[..., None])[..., None, :, :]).sum((-2, -1))
-    side = torch.sigmoid(4 * ((border[..., :3] * local).sum(-1, keepdim=True) + border[..., 3:]))
-    values = torch.cat([inverted[..., None] / -ZOOM, normal, torch.lerp(colours[..., :3], colours[..., 3:], side)], -1)
-    return (values * (weights / weights.sum(-1, keepdim=True))[..., None]).sum(2)
+    nearest = nearest.transpose(1, 2)
+    squared = (queries[:, None] - gather(table[..., -3:].detach(), nearest)).square().sum(-1)
+    weights = (1.001 * squared[:, BLENDED:] - squared[:, :BLENDED]).square() + 1e-20
+    # Channels first, so that every operation below runs along contiguous queries.
+    rows = gather(table, nearest[:, :BLENDED]).permute(0, 3, 1, 2).contiguous()
+    normals, offsets, sharpness, union_sharpness, border, colours, anchors = rows.split([36, 12, 2, 1, 4, 6, 3], 1)
+    local, normals = (queries.transpose(1, 2)[:, :, None] - anchors) * ZOOM, normals.unflatten(1, (3, 2, 6))
+    planes = (normals * local[:, :, None, None]).sum(1) + offsets.unflatten(1, (2, 6))
+    solids, plane_shares = _smooth_maximum(planes, sharpness[:, :, None], 2)
+    inverted, solid_shares = _smooth_maximum(-solids, union_sharpness, 1)
+    normal = (normals * (plane_shares * solid_shares[:, :, None])[:, None]).sum((2, 3))
+    side = torch.sigmoid(4 * ((border[:, :3] * local).sum(1) + border[:, 3]))
+    values = torch.cat([inverted[:, None] / -ZOOM, normal, colours[:, :3].lerp(colours[:, 3:], side[:, None])], 1)
+    return (values * (weights / weights.sum(1, keepdim=True))[:, None]).sum(2).transpose(1, 2)
 
 
-def _smooth_maximum(values: Tensor, sharpness: Tensor) -> tuple[Tensor, Tensor]:
-    """Log-sum-exp of each row, and each value's share in it."""
-    return (values * sharpness).logsumexp(-1) / sharpness[..., 0], (values * sharpness).softmax(-1)
+def _smooth_maximum(values: Tensor, sharpness: Tensor, dim: int) -> tuple[Tensor, Tensor]:
+    """Log-sum-exp, and each value's share in it."""
+    peak = values.detach().amax(dim, keepdim=True)
+    powers = ((values - peak) * sharpness).clamp(min=-20.0).exp()
+    total = powers.sum(dim, keepdim=True)
+    return (peak + total.log() / sharpness).squeeze(dim), powers / total
 
 
 class NativeBlend(torch.autograd.Function):
-    """`blend` in Rust, for the CPU."""
+    """`blend` in Rust, for training on a CPU."""
 
     @staticmethod
     def forward(saved: Any, table: Tensor, queries: Tensor, nearest: Tensor) -> Tensor:

@@ -20,11 +20,15 @@ DRAGGED_SHARE = 0.08
 CHUNK = 64
 
 
-def autoencoder_task(pack: SlidePack, dataset: Dataset, stage: str, batch_size: int, rate: float) -> Task:
-    """Reconstruction of augmented halves."""
+def autoencoder_task(
+    pack: SlidePack, dataset: Dataset, stage: str, batch_size: int, rate: float, emphasis: Sequence[str] = ()
+) -> Task:
+    """Reconstruction of augmented halves. A class is drawn once more for each time that `emphasis` names it."""
+    if unknown := set(emphasis) - set(pack.class_names):
+        raise ValueError(f"the run has no class {unknown.pop()} to emphasise")
     pack.autoencoder.encoder.requires_grad_(stage == "autoencoder")
     networks, model, random = pack.header["networks"], pack.autoencoder, np.random.default_rng()
-    weights = dataset.autoencoder_weights(pack.class_names, "train")
+    weights = dataset.autoencoder_weights([*pack.class_names, *emphasis], "train")
     held_out = dataset.autoencoder_weights(pack.class_names, "validation")
 
     @torch.no_grad()
