@@ -3,7 +3,7 @@
 use crate::{cloud, f_score, generate, source, surface};
 use glam::{DVec3, Vec3};
 use propsmith::geometry::{Inspection, TriangleMesh, share_near};
-use propsmith::{Context, Edit, Error, Request, SourceMesh, Up};
+use propsmith::{Context, Edit, Error, PointCloud, Request, SourceMesh, Up};
 use propsmith_kernels::noise::Random;
 
 fn chair(context: &Context) -> TriangleMesh {
@@ -100,4 +100,19 @@ fn a_cloud_is_reconstructed_in_place_with_or_without_normals() {
         assert!(share_near(&surface(&prop).positions, &rock, 0.01) > 0.95, "{resolution}");
         assert!(prop.latent_bytes().unwrap_err().to_string().contains("encode its mesh first"));
     }
+}
+
+#[test]
+fn a_few_wrong_normals_in_a_dense_cloud_grow_no_whiskers() {
+    let (half, mut random) = (Vec3::new(1.0, 0.3, 0.6), Random::new(0, 0));
+    let sample = |index: usize| {
+        let (axis, side) = (Vec3::AXES[index % 3], if index % 6 < 3 { 1.0 } else { -1.0 });
+        let within = Vec3::from([(); 3].map(|()| random.range(-1.0, 1.0)));
+        let position = (within * (1.0 - axis) + axis * side) * half;
+        (position.to_array(), (axis * if index.is_multiple_of(499) { -side } else { side }).to_array())
+    };
+    let (positions, normals): (Vec<_>, Vec<_>) = (0..300_000).map(sample).unzip();
+    let cloud = PointCloud::new(&positions, &normals, &[]).unwrap();
+    let bounds = surface(&generate(&Context::new().unwrap(), Request::reconstruct(&cloud, 64))).bounds();
+    assert!(bounds.max.abs_diff_eq(half, 0.02) && bounds.min.abs_diff_eq(-half, 0.02), "{bounds:?}");
 }

@@ -18,6 +18,8 @@ pub const AT_ONCE: usize = 1 << 14;
 pub struct Samples {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
+    /// How many of the cloud's points each stands for. Those whose normals disagree count for less.
+    masses: Vec<f32>,
     colours: Vec<[u8; 3]>,
 }
 
@@ -72,6 +74,10 @@ impl Samples {
                 .filter(|_| !cloud.normals.is_empty())
                 .map(|(_, sum, ..)| sum.normalize_or_zero())
                 .collect(),
+            masses: sums
+                .iter()
+                .map(|&(_, normal, count, _)| if cloud.normals.is_empty() { count } else { normal.length() })
+                .collect(),
             colours: sums.iter().filter_map(|&(.., first)| cloud.mesh.colours.get(first).copied()).collect(),
         }
     }
@@ -90,16 +96,19 @@ impl Samples {
         neighbours
     }
 
-    /// The area that each sample stands for: that of its neighbourhood, shared among those that face its way.
+    /// The area that each sample stands for: that of its neighbourhood, shared by mass among those that face its way.
     pub fn areas(&self, neighbours: &[Neighbours]) -> Vec<f32> {
-        let area = |(normal, neighbours): (&Vec3, &Neighbours)| {
+        let area = |((normal, mass), neighbours): ((&Vec3, &f32), &Neighbours)| {
             let radius_squared = neighbours[NEIGHBOURS - 1].0.max(1e-12);
-            let share = |&(squared, other): &(f32, u32)| {
-                (1.0 - squared / radius_squared) * normal.dot(self.normals[other as usize]).max(0.0)
-            };
-            std::f32::consts::FRAC_PI_2 * radius_squared / neighbours.iter().map(share).sum::<f32>().max(1.0)
+            let (mut sharing, mut all) = (0.0, 0.0);
+            for &(squared, other) in neighbours {
+                let (facing, mass) = (normal.dot(self.normals[other as usize]).max(0.0), self.masses[other as usize]);
+                (sharing, all) = (sharing + (1.0 - squared / radius_squared) * facing * mass, all + mass);
+            }
+            // In a dense cloud, one point with a wrong normal has no one to share with, and must not get it all.
+            std::f32::consts::FRAC_PI_2 * radius_squared * mass / sharing.max(all / NEIGHBOURS as f32).max(1.0)
         };
-        self.normals.iter().zip(neighbours).map(area).collect()
+        self.normals.iter().zip(&self.masses).zip(neighbours).map(area).collect()
     }
 
     /// The colour of the sample that `nearest` finds, from -1 to 1.
