@@ -26,8 +26,12 @@ impl<T> Shelf<T> {
     }
 
     fn take(&self, recipe: Recipe) -> Option<T> {
+        self.take_any(|made_for| made_for == recipe)
+    }
+
+    fn take_any(&self, suits: impl Fn(Recipe) -> bool) -> Option<T> {
         let mut items = lock(&self.items);
-        let index = items.iter().rposition(|(made_for, _)| *made_for == recipe)?;
+        let index = items.iter().rposition(|(made_for, _)| suits(*made_for))?;
         Some(items.remove(index).1)
     }
 
@@ -130,7 +134,18 @@ impl Engine {
     }
 
     pub fn take_workspace(&self, recipe: Recipe) -> Result<Workspace> {
-        self.workspaces.take(recipe).map_or_else(|| self.program(recipe).map(Workspace::new), Ok)
+        if let Some(workspace) = self.workspaces.take(recipe) {
+            return Ok(workspace);
+        }
+        let program = self.program(recipe)?;
+        // Each size of mesh has a face program of its own, and their large caches would pile up over a long run.
+        #[cfg(feature = "lowpoly")]
+        if let Some(other) =
+            self.workspaces.take_any(|other| matches!((recipe, other), (Recipe::Faces { .. }, Recipe::Faces { .. })))
+        {
+            return Ok(other.refitted(program));
+        }
+        Ok(Workspace::new(program))
     }
 
     pub fn keep_workspace(&self, recipe: Recipe, workspace: Workspace) {

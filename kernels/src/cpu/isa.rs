@@ -1,6 +1,6 @@
 //! The instruction set that the CPU kernels run on.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd, SimdBase};
 
 /// An instruction set that this processor has. Every one gives the same bits.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,12 @@ impl Isa {
     pub fn name(self) -> &'static str {
         self.name
     }
+}
+
+/// Whether multiply-adds are instructions. Of the sets that are dispatched to, only x86-64's narrowest lacks them.
+#[inline(always)]
+pub(super) fn has_fma<S: Simd>() -> bool {
+    cfg!(not(target_arch = "x86_64")) || S::f32s::LEN > 4
 }
 
 /// Compiles an expression for each set of [`Isa::available`]. `fearless_simd`'s own macro would add SSE4.2, which is

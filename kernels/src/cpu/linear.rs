@@ -1,7 +1,7 @@
 //! Matrix products over packed panels. Lanes are output columns; each output is bias, then one ascending chain of
 //! fused multiply-adds, then the residual.
 
-use super::isa::dispatch;
+use super::isa::{dispatch, has_fma};
 use super::widen::widen;
 use super::{Cpu, integer_linear};
 use crate::op::Activation;
@@ -51,7 +51,7 @@ impl Product<'_> {
     fn run<S: Simd>(&mut self, simd: S, panels: &[Line]) {
         let rows = self.output.len() / self.outputs;
         // Multiply-adds in software gain nothing from large tiles, and take a lot of code.
-        let (mut done, has_fma) = (0, cfg!(not(target_arch = "x86_64")) || S::f32s::LEN > 4);
+        let (mut done, has_fma) = (0, has_fma::<S>());
         while has_fma && rows == 1 && panels.len() >= (done + STRIP) * (self.inputs + 1) {
             self.strip(simd, panels, done);
             done += STRIP;

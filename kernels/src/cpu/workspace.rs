@@ -20,9 +20,19 @@ pub struct Workspace {
 impl Workspace {
     /// Allocates the program's buffers.
     pub fn new(program: Arc<Program>) -> Self {
+        Self::in_memory(program, Vec::new())
+    }
+
+    /// A workspace for a similar program, which takes over each buffer that has the right length.
+    pub fn refitted(self, program: Arc<Program>) -> Self {
+        Self::in_memory(program, self.buffers.into_iter().flatten().collect())
+    }
+
+    fn in_memory(program: Arc<Program>, mut spare: Vec<Vec<f32>>) -> Self {
         let mut buffers = [(); 3].map(|()| vec![Vec::new(); program.buffers.len()]);
         for (index, (&length, &owner)) in program.buffers.iter().zip(&program.owners).enumerate() {
-            buffers[owner as usize][index] = vec![0.0; length];
+            let fitting = spare.iter().position(|buffer| buffer.len() == length);
+            buffers[owner as usize][index] = fitting.map_or_else(|| vec![0.0; length], |at| spare.swap_remove(at));
         }
         for (tensor, words) in &program.constants {
             buffer(&mut buffers, &program, *tensor)[..words.len()].copy_from_slice(cast_slice(words));

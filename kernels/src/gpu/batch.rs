@@ -33,6 +33,8 @@ pub struct Batch {
     schedule: Vec<usize>,
     /// The items of the current run.
     items: usize,
+    /// How much of the schedule has been submitted.
+    cursor: usize,
     mapping: Option<Receiver<Result<(), wgpu::BufferAsyncError>>>,
     traffic: Traffic,
 }
@@ -91,6 +93,7 @@ impl Batch {
             readback,
             schedule,
             items: 0,
+            cursor: 0,
             mapping: None,
             traffic: Traffic::default(),
         })
@@ -130,7 +133,7 @@ impl Batch {
     /// As [`Batch::run`].
     pub fn start(&mut self, items: &[impl AsRef<[u32]>]) -> Result<(), GpuError> {
         assert!((1..=self.capacity).contains(&items.len()));
-        (self.items, self.traffic) = (items.len(), Traffic::default());
+        (self.items, self.cursor, self.traffic) = (items.len(), 0, Traffic::default());
         self.gpu.guarded(|| {
             for (item, words) in items.iter().enumerate() {
                 for (tensor, words) in self.program.split_inputs(words.as_ref()) {
@@ -161,8 +164,8 @@ impl Batch {
                 Err(TryRecvError::Empty) => Ok(Advance::Waiting),
                 Ok(Ok(())) => {
                     let outputs = self.read_outputs()?;
-                    let is_over = self.traffic.dispatches == self.schedule.len()
-                        || outputs.iter().all(|item| item[0][0].to_bits() != 0);
+                    let is_over =
+                        self.cursor == self.schedule.len() || outputs.iter().all(|item| item[0][0].to_bits() != 0);
                     Ok(if is_over { Advance::Done(outputs) } else { Advance::Submitting })
                 }
                 Ok(Err(_)) | Err(TryRecvError::Disconnected) => Err(GpuError("the device was lost".into())),
@@ -174,17 +177,18 @@ impl Batch {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         let period = self.program.open_turn.map_or(usize::MAX, |ops| ops * TURNS_PER_READBACK);
-        let end = (self.traffic.dispatches + 1).next_multiple_of(period).min(self.schedule.len());
-        for &node in self.schedule[self.traffic.dispatches..end].iter().take(DISPATCHES_PER_SUBMISSION) {
+        let (start, end) = (self.cursor, (self.cursor + 1).next_multiple_of(period).min(self.schedule.len()));
+        self.cursor = end.min(start + DISPATCHES_PER_SUBMISSION);
+        for &node in &self.schedule[start..self.cursor] {
             let Dispatch { pipeline, bindings, workgroups } = &self.dispatches[node];
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
             pass.dispatch_workgroups(workgroups[0], workgroups[1], self.items as u32);
-            self.traffic.dispatches += 1;
         }
         drop(pass);
+        self.traffic.dispatches += self.cursor - start;
         self.traffic.submissions += 1;
-        if self.traffic.dispatches == end {
+        if self.cursor == end {
             self.submit_with_outputs(encoder);
         } else {
             self.gpu.queue.submit([encoder.finish()]);
