@@ -8,7 +8,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import pymeshlab
 from timer import BUILT, RUST, Setup, Timer, run, spread, table, timed
 
 # What to time: its title, the timers' word for it, how many props, which input, and every how manyth class.
@@ -27,7 +26,7 @@ CASES = [
     ("Vary", "vary", 1, "", 1),
     ("Finish with 4 levels and hulls", "finish", 1, "", 1),
     ("Encode a small mesh", "encode", 1, "small mesh", 3),
-    ("Encode a large mesh", "encode", 1, "large mesh", 6),
+    ("Encode a large mesh", "encode", 1, "large mesh", 12),
     ("Reconstruct 20,000 points", "reconstruct", 1, "small cloud", 3),
     ("Reconstruct 500,000 points", "reconstruct", 1, "large cloud", 6),
 ]
@@ -43,16 +42,12 @@ def _timers(setup: Setup) -> dict[str, Timer]:
 
 
 def _input(setup: Setup, timer: Timer, name: str, kind: str) -> Path:
-    """An unseen procedural shape, points of it, or the shape cut into a quarter of a million triangles or more."""
+    """An unseen procedural shape, points of it, or a barrel of half a million triangles."""
     cloud, mesh = (setup.folder / f"{name} {kind} {part}.ply" for part in ("points", "faces"))
-    if kind and not cloud.exists():
+    if kind == "large mesh":
+        timer.ask("barrel", 500_000, mesh)
+    elif kind:
         timer.ask("sample", name, 500_000 if "large" in kind else 20_000, cloud, mesh)
-        if kind == "large mesh":
-            meshes = pymeshlab.MeshSet()
-            meshes.load_new_mesh(str(mesh))
-            while meshes.current_mesh().face_number() < 250_000:
-                meshes.meshing_surface_subdivision_midpoint(iterations=1, threshold=pymeshlab.PureValue(0))
-            meshes.save_current_mesh(str(mesh))
     return cloud if "cloud" in kind else mesh
 
 
@@ -92,8 +87,9 @@ def measure(setup: Setup) -> None:
 
     def row(title: str, feature: str, count: int, kind: str, stride: int) -> list[str]:
         seconds: dict[str, list[float]] = defaultdict(list)
-        # A thousand props take long, and average their own noise. Chairs are of middling cost.
-        names, seeds = (["chair"], setup.seeds[:1]) if count > 16 else (setup.classes[::stride], setup.seeds)
+        # A thousand props take long. Chairs are of middling cost.
+        names = ["barrel"] if kind == "large mesh" else ["chair"] if count > 16 else setup.classes[::stride]
+        seeds = setup.seeds[:1] if count > 16 and feature == "generate" else setup.seeds
         for name in names:
             file = _input(setup, timers["Rust"], name, kind)
             for timer in timers.values():

@@ -4,7 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from propsmith_training.architecture import HEAD_WIDTH
-from propsmith_training.modules import Context, Points, normalise
+from propsmith_training.fused import normalise
+from propsmith_training.modules import Context, Points
 from propsmith_training.polygen.blocks import ROTARY_PAIRS, Block, Decoder
 from propsmith_training.polygen.face import FaceModel
 from propsmith_training.polygen.vertex import VertexModel, _Axis

@@ -2,9 +2,9 @@
 
 use crate::{heading, megabytes, milliseconds};
 use anyhow::Result;
-use glam::Vec3;
 use propsmith::geometry::{Scan, TriangleMesh};
 use propsmith::{Context, PointCloud, Request, SourceMesh};
+use propsmith_bench::{barrel, ply};
 use propsmith_dataset::families::FAMILIES;
 use propsmith_eval::{Specimen, f_score, mean};
 use propsmith_kernels::noise::Random;
@@ -21,21 +21,6 @@ pub struct Imports {
     points: Option<usize>,
 }
 
-/// A bulging barrel of about this many triangles.
-fn barrel(triangles: usize) -> TriangleMesh {
-    let side = (triangles as f32 / 2.0).sqrt() as u32;
-    let position = |at: u32| {
-        let (around, along) = (
-            (at % side) as f32 / side as f32 * std::f32::consts::TAU,
-            (at / side) as f32 / side as f32 * std::f32::consts::PI,
-        );
-        Vec3::new(around.cos(), 0.0, around.sin()) * 0.4 * along.sin().abs().powf(0.2) + Vec3::Y * along.cos() / 2.0
-    };
-    let quad = |at: u32| (at, at / side * side + (at + 1) % side);
-    let triangles = (0..side * side).map(quad).flat_map(|(a, b)| [[a, b, b + side], [a, b + side, a + side]]).collect();
-    TriangleMesh { positions: (0..side * (side + 1)).map(position).collect(), triangles, colours: Vec::new() }
-}
-
 fn file(mesh: &TriangleMesh, format: &str) -> Result<Vec<u8>> {
     let (vertices, faces) = (mesh.positions.len(), mesh.triangles.len());
     let (positions, indices): (&[u8], &[u8]) =
@@ -47,22 +32,7 @@ fn file(mesh: &TriangleMesh, format: &str) -> Result<Vec<u8>> {
             mesh.triangles.iter().try_for_each(|[a, b, c]| writeln!(text, "f {} {} {}", a + 1, b + 1, c + 1))?;
             text.into()
         }
-        "ply" => {
-            write!(
-                text,
-                "ply\nformat binary_little_endian 1.0\nelement vertex {vertices}\nproperty float x\nproperty float y\n"
-            )?;
-            write!(
-                text,
-                "property float z\nelement face {faces}\nproperty list uchar uint vertex_indices\nend_header\n"
-            )?;
-            [text.as_bytes(), positions]
-                .into_iter()
-                .chain(indices.chunks(12).flat_map(|face| [&[3], face]))
-                .flatten()
-                .copied()
-                .collect()
-        }
+        "ply" => ply(mesh, &[]),
         "stl" => {
             let facet = |face: usize| [&[0; 12], bytemuck::cast_slice(&mesh.corners(face)), &[0_u8; 2][..]].concat();
             [0; 80].into_iter().chain((faces as u32).to_le_bytes()).chain((0..faces).flat_map(facet)).collect()

@@ -9,6 +9,7 @@ mod programs;
 use anyhow::{Context as _, Result};
 use propsmith::geometry::{Scan, TriangleMesh};
 use propsmith::{Backend, Context, Options, Pack, SourceMesh};
+use propsmith_bench::{barrel, ply};
 use propsmith_dataset::families::FAMILIES;
 use propsmith_eval::{Specimen, f_score};
 use propsmith_kernels::noise::Random;
@@ -35,6 +36,9 @@ fn main() -> Result<()> {
             ["peak"] => vec![kernel::peak(threads)],
             ["device", stage, class, items] => device::measure(&context, stage, class, items.parse()?)?,
             ["sample", class, points, cloud, mesh] => sample(class, points.parse()?, cloud, mesh)?,
+            ["barrel", triangles, file] => {
+                std::fs::write(file, ply(&barrel(triangles.parse()?), &[])).map(|()| vec![0.0])?
+            }
             ["score", file, reference] => vec![f_score(&read(file)?, &read(reference)?).into()],
             ["compare", file] => vec![f_score(&Specimen::of(&latest)?, &read(file)?).into()],
             ["save", file] => std::fs::write(file, ply(&latest, &[])).map(|()| vec![0.0])?,
@@ -59,19 +63,4 @@ fn sample(class: &str, points: usize, cloud: &str, mesh: &str) -> Result<Vec<f64
     std::fs::write(cloud, ply(&TriangleMesh { positions, ..Default::default() }, &normals))?;
     std::fs::write(mesh, ply(&shape, &[]))?;
     Ok(vec![0.0])
-}
-
-fn ply(mesh: &TriangleMesh, normals: &[glam::Vec3]) -> Vec<u8> {
-    let names = ["x", "y", "z", "nx", "ny", "nz"].into_iter().take(if normals.is_empty() { 3 } else { 6 });
-    let properties: String = names.map(|name| format!("property float {name}\n")).collect();
-    let (vertices, faces) = (mesh.positions.len(), mesh.triangles.len());
-    let faces = format!("element face {faces}\nproperty list uchar int vertex_indices");
-    let mut bytes: Vec<u8> =
-        format!("ply\nformat binary_little_endian 1.0\nelement vertex {vertices}\n{properties}{faces}\nend_header\n")
-            .into();
-    for (index, position) in mesh.positions.iter().enumerate() {
-        bytes.extend([position].into_iter().chain(normals.get(index)).flat_map(bytemuck::bytes_of));
-    }
-    bytes.extend(mesh.triangles.iter().flat_map(|triangle| [&[3], bytemuck::bytes_of(triangle)]).flatten());
-    bytes
 }
