@@ -41,7 +41,8 @@ def device() -> torch.device:
     return torch.device(f"cuda:{cluster.local_rank()}" if torch.cuda.is_available() else "cpu")
 
 
-def _low_precision() -> torch.autocast:
+def low_precision() -> torch.autocast:
+    """bf16, where the device is fast at it."""
     is_fast = torch.cuda.is_bf16_supported() if torch.cuda.is_available() else torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(device().type, torch.bfloat16, enabled=is_fast)
 
@@ -61,7 +62,7 @@ def train(run: Run, task: Task, minutes: float) -> None:
     weights = torch.tensor(list(task.weights.values()), device=device())
 
     def backward() -> torch.Tensor:
-        with _low_precision():
+        with low_precision():
             terms: torch.Tensor = loss(*tree_map(_to_device, task.batch()))
         model.zero_grad()
         torch.autograd.backward(terms.float() @ weights)
@@ -79,7 +80,7 @@ def train(run: Run, task: Task, minutes: float) -> None:
             terms.append(backward())
             if nn.utils.clip_grad_norm_(model.parameters(), 1.0).isfinite():
                 schedule = min((progress["steps"] + 1) / WARMUP_STEPS, (1 - progress["seconds"] / budget) / COOLDOWN)
-                with _low_precision():
+                with low_precision():
                     optimiser.step(task.rate * min(1.0, schedule))
             with torch.no_grad():
                 share = max(1 - AVERAGE_DECAY, 5 / (progress["steps"] + 5))

@@ -10,7 +10,7 @@ from .autoencoder import LOSS_WEIGHTS, Examples
 from .data import Dataset, draw, jitter
 from .diffusion import DenoisingLoss
 from .dragging import random_moves
-from .loop import Task, describe, device
+from .loop import Task, describe, device, low_precision
 from .pack import SlidePack
 
 # Sampled control points are a little off, so the feature model learns from such points.
@@ -79,7 +79,8 @@ def _examples(
         cloud, _, control = (part.to(device()) for part in drawn)
         if stage == "features":
             control = jitter(control, CONTROL_JITTER)
-        values.append(encoder.encode(cloud, control) if stage == "features" else control)
+        with low_precision():
+            values.append(encoder.encode(cloud, control) if stage == "features" else control)
         if stage == "features":
             is_dragged = torch.rand(len(control), 1, 1) < DRAGGED_SHARE
             control = control + (random_moves(control.cpu()) * is_dragged).to(device())
