@@ -3,7 +3,7 @@
 use crate::share;
 use glam::Vec3;
 use propsmith::Result;
-use propsmith::geometry::{Scan, TriangleMesh};
+use propsmith::geometry::{Bounds, Scan, TriangleMesh};
 use propsmith_kernels::noise::Random;
 
 const SAMPLES: usize = 4096;
@@ -37,6 +37,15 @@ impl Specimen {
             normals: samples.iter().map(|sample| sample.normal).collect(),
             colours: samples.iter().map(|sample| (scan.colour(sample.face) + 1.0) / 2.0).collect(),
         })
+    }
+
+    /// The shape where it stood beside a reference, from the boxes that the two had before each was centred and scaled.
+    pub fn within(mut self, own: Bounds, reference: Bounds) -> Self {
+        let (size, shift) = (own.size().max_element(), own.centre() - reference.centre());
+        for point in self.mesh.positions.iter_mut().chain(&mut self.points) {
+            *point = (*point * size + shift) / reference.size().max_element();
+        }
+        self
     }
 
     /// The share of the visible area that faces within 5° of an axis. Crispness is the ratio of two sets' means.

@@ -36,6 +36,19 @@ fn f_scores() {
 }
 
 #[test]
+fn a_spike_shifts_a_centred_shape_but_not_one_in_place() {
+    let cube = cuboid(Vec3::splat(3.0));
+    let mut spiked = cube.clone();
+    spiked.positions.push(Vec3::splat(3.3));
+    spiked.positions.push(vec3(3.3, 3.3, 3.299));
+    spiked.triangles.push([7, 8, 9]);
+    let (reference, shape) = (Specimen::of(&cube).unwrap(), Specimen::of(&spiked).unwrap());
+    // Only the three faces that are far from the spike still lie on the cube's.
+    assert_near(f_score(&reference, &shape), 0.48, 0.04);
+    assert_near(f_score(&reference, &shape.within(spiked.bounds(), cube.bounds())), 1.0, 0.002);
+}
+
+#[test]
 fn cloud_distances() {
     // Between a flat square and a slab 0.2 thick, where the gaps between samples add about 0.0005.
     let (sheet, slab) = (slab(1e-4), slab(0.2));

@@ -99,13 +99,21 @@ impl Corpus {
 }
 
 fn encoding(context: &Context, classes: &[String], sets: &[Sets]) {
-    heading(&["Class", "Meshes", "F-score", "Accepted", "Class guessed", "Colour error over a flat coat's"]);
+    heading(&[
+        "Class",
+        "Meshes",
+        "F-score",
+        "In place",
+        "Accepted",
+        "Class guessed",
+        "Colour error over a flat coat's",
+    ]);
     let mut all = Vec::new();
-    let print = |name: &str, rows: &[[f32; 5]]| {
-        let [score, accepted, guessed, error, flat] =
+    let print = |name: &str, rows: &[[f32; 6]]| {
+        let [score, in_place, accepted, guessed, error, flat] =
             std::array::from_fn(|column| mean(rows.iter().map(|row| row[column])));
         println!(
-            "| {name} | {} | {score:.3} | {:.0}% | {:.0}% | {:.2} |",
+            "| {name} | {} | {score:.3} | {in_place:.3} | {:.0}% | {:.0}% | {:.2} |",
             rows.len(),
             100.0 * accepted,
             100.0 * guessed,
@@ -114,10 +122,12 @@ fn encoding(context: &Context, classes: &[String], sets: &[Sets]) {
     };
     for (class, sets) in classes.iter().zip(sets) {
         let measure = |Real { mesh, shape }: &Real| {
-            let Some((prop, copy)) = round_trip(context, Request::encode(mesh)) else { return [0.0; 5] };
+            let Some((prop, copy)) = round_trip(context, Request::encode(mesh)) else { return [0.0; 6] };
             let is_accepted = prop.fit_score() >= Some(Request::encode(mesh).settings().lowest_fit);
             let [error, flat] = if mesh.surface().colours.is_empty() { [0.0; 2] } else { colour_errors(shape, &copy) };
-            [f_score(shape, &copy), is_accepted.into(), (prop.settings().class == *class).into(), error, flat]
+            let score = f_score(shape, &copy);
+            let in_place = f_score(shape, &copy.within(prop.model().surface(0).bounds(), mesh.surface().bounds()));
+            [score, in_place, is_accepted.into(), (prop.settings().class == *class).into(), error, flat]
         };
         let rows: Vec<_> = sets.held_out.par_iter().map(measure).collect();
         print(class, &rows);
