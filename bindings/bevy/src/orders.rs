@@ -106,8 +106,11 @@ fn serve_next(world: &mut World) -> bool {
         return true;
     };
     let generated = outcome.map(|prop| {
-        let meshes = meshes.unwrap_or_else(|| levels::meshes(&prop, &mut world.resource_mut()));
-        world.resource_mut::<Orders>().orders.entry(key).and_modify(|order| order.meshes = Some(meshes.clone()));
+        let meshes = meshes.unwrap_or_else(|| {
+            let made = levels::meshes(&prop, &mut world.resource_mut());
+            world.resource_mut::<Orders>().orders.entry(key).and_modify(|order| order.meshes = Some(made.clone()));
+            made
+        });
         GeneratedProp { prop, meshes }
     });
     answer(world, entity, generated);
