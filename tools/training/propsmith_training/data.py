@@ -12,9 +12,9 @@ from .autoencoder import Examples
 from .modules import Spec, gather
 from .native import DRAW, Shapes, fps
 
-# The share of a class's examples that come from its procedural family, where it has one. The autoencoder must
-# generalise to any art, whereas the denoisers make their cleanest props from regular shapes.
-AUTOENCODER_PROCEDURAL_SHARE, DENOISER_PROCEDURAL_SHARE = 0.5, 0.65
+# The share of a class's examples that come from its procedural family, where it has one. The autoencoder must suit any
+# art. Where control points could be of either kind, the feature model had better pick the kind that decodes cleanly.
+PROCEDURAL_SHARES = {"autoencoder": 0.5, "positions": 0.65, "features": 0.82}
 # The share of the autoencoder's examples that come from classes which the pack does not generate.
 BACKGROUND_SHARE = 0.2
 # The share of the autoencoder's examples whose control points are dragged.
@@ -47,13 +47,13 @@ class Dataset(Catalogue):
     def autoencoder_weights(self, classes: list[str], split: str) -> np.ndarray:
         """How likely each shape is to be drawn for the autoencoder."""
         usable = self.columns["split"] == split
-        by_class = (self._class_weights(name, usable, AUTOENCODER_PROCEDURAL_SHARE) for name in classes)
+        by_class = (self._class_weights(name, usable, PROCEDURAL_SHARES["autoencoder"]) for name in classes)
         named = uniform(sum(by_class, np.zeros(len(usable))))
         background = usable & ~np.isin(self.columns["class"], classes) & (split == "train")
         return uniform((1 - BACKGROUND_SHARE) * named + BACKGROUND_SHARE * uniform(background))
 
-    def generator_weights(self, name: str) -> np.ndarray:
-        """How likely each shape is to be drawn as an example of a class for the denoisers."""
+    def generator_weights(self, name: str, stage: str) -> np.ndarray:
+        """How likely each shape is to be drawn as an example of a class for a denoiser."""
         usable = (self.columns["split"] == "train") & (self.columns["class"] == name)
         # Mirroring half of a lopsided shape makes nonsense, and unpainted meshes would teach grey props.
         for wanted in (self.columns["symmetric"] | (not self.classes[name]["symmetric"]), self.columns["coloured"]):
@@ -61,7 +61,7 @@ class Dataset(Catalogue):
                 usable = usable & wanted
         if not usable.any():
             raise ValueError(f"the dataset has no training shape of class {name}")
-        return self._class_weights(name, usable, DENOISER_PROCEDURAL_SHARE)
+        return self._class_weights(name, usable, PROCEDURAL_SHARES[stage])
 
     def autoencoder_batch(
         self, networks: Spec, weights: np.ndarray, size: int, random: np.random.Generator, augment: bool

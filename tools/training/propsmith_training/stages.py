@@ -21,14 +21,12 @@ CHUNK = 64
 
 
 def autoencoder_task(
-    pack: SlidePack, dataset: Dataset, stage: str, batch_size: int, rate: float, emphasis: Sequence[str] = ()
+    pack: SlidePack, dataset: Dataset, stage: str, batch_size: int, rate: float, classes: list[str]
 ) -> Task:
-    """Reconstruction of augmented halves. A class is drawn once more for each time that `emphasis` names it."""
-    if unknown := set(emphasis) - set(pack.class_names):
-        raise ValueError(f"the run has no class {unknown.pop()} to emphasise")
+    """Reconstruction of augmented halves. A class is drawn as often as `classes` names it."""
     pack.autoencoder.encoder.requires_grad_(stage == "autoencoder")
     networks, model, random = pack.header["networks"], pack.autoencoder, np.random.default_rng()
-    weights = dataset.autoencoder_weights([*pack.class_names, *emphasis], "train")
+    weights = dataset.autoencoder_weights(classes, "train")
     held_out = dataset.autoencoder_weights(pack.class_names, "validation")
 
     @torch.no_grad()
@@ -44,15 +42,18 @@ def autoencoder_task(
     return Task(stage, model, model, LOSS_WEIGHTS, batch, batch_size, rate, validate)
 
 
-def denoiser_task(pack: SlidePack, dataset: Dataset, stage: str, batch_size: int, rate: float, per_class: int) -> Task:
-    """Denoising of `per_class` augmented examples of each class, which are prepared once."""
+def denoiser_task(
+    pack: SlidePack, dataset: Dataset, stage: str, batch_size: int, rate: float, classes: list[str], per_class: int
+) -> Task:
+    """Denoising of `per_class` augmented examples for each name in `classes`, which are prepared once."""
     by_halves: dict[int, list[tuple[Tensor, Tensor, Tensor]]] = {}
-    for label, entry in enumerate(pack.header["classes"], 1):
-        halves = 1 if entry["symmetric"] else 2
-        clean, control = _examples(pack, dataset, stage, entry["name"], halves, per_class)
-        by_halves.setdefault(halves, []).append((clean, torch.full([per_class], label, device=device()), control))
-    pools = [[torch.cat(column) for column in zip(*classes, strict=True)] for classes in by_halves.values()]
-    sizes = [max(1, batch_size * len(classes) // len(pack.class_names)) for classes in by_halves.values()]
+    for name in classes:
+        index = pack.class_names.index(name)
+        halves = 1 if pack.header["classes"][index]["symmetric"] else 2
+        clean, control = _examples(pack, dataset, stage, name, halves, per_class)
+        by_halves.setdefault(halves, []).append((clean, torch.full([per_class], index + 1, device=device()), control))
+    pools = [[torch.cat(column) for column in zip(*group, strict=True)] for group in by_halves.values()]
+    sizes = [max(1, batch_size * len(group) // len(classes)) for group in by_halves.values()]
 
     def batch() -> Sequence[tuple[Tensor, ...]]:
         picks = [torch.randint(len(pool[0]), [size], device=device()) for pool, size in zip(pools, sizes, strict=True)]
@@ -68,7 +69,7 @@ def _examples(
 ) -> tuple[Tensor, Tensor]:
     """The values to denoise and their control points, with the halves of one prop joined."""
     networks, encoder = pack.header["networks"], pack.autoencoder.to(device())
-    draws = draw(dataset.generator_weights(name), count, np.random.default_rng())
+    draws = draw(dataset.generator_weights(name, stage), count, np.random.default_rng())
     draws["strength"] = 0.8
     draws["turns"] = halves == 2
     draws = draws.repeat(halves)

@@ -80,7 +80,10 @@ def test_a_pack_is_fine_tuned_to_new_classes_and_the_runtime_loads_it(dataset, t
     run, output = tmp_path / "run", tmp_path / "mine.safetensors"
     trainer("init", run, "--dataset", dataset, "--pack", TINY)
     for stage in ("autoencoder", "decoder", "positions", "features"):
-        trainer("train", run, "--dataset", dataset, "--stage", stage, "--minutes", 0.02, "--examples", 8, "--batch", 4)
+        options = ["--dataset", dataset, "--stage", stage, "--minutes", 0.02, "--examples", 8, "--batch", 4]
+        trainer("train", run, *options, "--emphasis", "tent")
+    with pytest.raises(SystemExit, match="sofa is none"):
+        trainer("train", run, *options, "--emphasis", "sofa")
     trainer("export", run, "-o", output)
 
     assert propsmith("classes", "--pack", output) == "rock\ntent\n"
@@ -136,7 +139,7 @@ def test_validation_shapes_are_never_drawn_for_training(dataset):
     data = Dataset(dataset)
     data.columns["split"] = np.where(np.arange(len(data.columns["split"])) % 2, "validation", "train")
     held_out = data.columns["split"] == "validation"
-    for weights in (data.autoencoder_weights(["rock"], "train"), data.generator_weights("tent")):
+    for weights in (data.autoencoder_weights(["rock"], "train"), data.generator_weights("tent", "features")):
         assert weights.sum() == pytest.approx(1)
         assert not weights[held_out].any()
 
