@@ -15,7 +15,7 @@ const PIECE_REACH: f32 = 0.3;
 /// A redraw may also touch the features this near a moved point.
 const REPAIR_REACH: f32 = 0.35;
 /// If that does not mend the prop, the points this near are pulled along.
-const PULL_REACH: f32 = 0.6;
+const PULL_REACH: f32 = 0.68;
 /// The noise that moved features are drawn again from. From more, the prior undoes most of the move.
 const REGENERATION: f32 = 0.3;
 
@@ -55,10 +55,12 @@ pub fn plan(origin: &Origin, edit: &Edit) -> Plan {
 /// Each point that stayed follows the nearest that moved: the nearer, the more.
 fn pull(before: &Skeleton, after: &Skeleton) -> Slack {
     let pairs = || before.points.iter().zip(&after.points);
+    // A gentle start, since the nearest point of a thin leg may be half of the reach away.
+    let share = |distance: f32| (1.0 - distance / PULL_REACH * (distance / PULL_REACH).sqrt()).max(0.0);
     let follow = |(point, placed): (&Vec3, &Vec3)| {
         let moves = pairs().filter(|(from, to)| from != to).map(|(from, to)| (from.distance(*point), to - from));
         let nearest = moves.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| point == placed);
-        nearest.map_or(Vec3::ZERO, |(distance, by)| by * (1.0 - distance / PULL_REACH).max(0.0))
+        nearest.map_or(Vec3::ZERO, |(distance, by)| by * share(distance))
     };
     Slack::Along(pairs().map(follow).collect())
 }
