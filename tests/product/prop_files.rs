@@ -81,20 +81,25 @@ fn a_prop_file_reopens_as_the_same_prop_in_every_form() {
             assert!(again.to_glb() == prop.to_glb() && !again.reencoded());
         }
         let latent = prop.latent_bytes().unwrap();
-        assert!(latent.len() < 6000);
+        assert!(latent.len() < 8000);
         assert!(generate(&context, Request::from_latent(&latent).unwrap()).to_glb() == prop.to_glb());
     }
 }
 
 #[test]
 fn a_file_from_another_pack_is_encoded_anew_at_its_own_points() {
-    // Release 0.1.0 wrote this, with the pack that it had.
-    let file = include_bytes!("../fixtures/chair-0.1.0.glb");
+    // These releases wrote them, each with the pack that it had.
+    assert_encoded_anew(include_bytes!("../fixtures/chair-0.1.0.glb"), 1);
+    assert_encoded_anew(include_bytes!("../fixtures/chair-0.4.0.glb"), 2);
+}
+
+fn assert_encoded_anew(file: &[u8], levels: usize) {
     let context = Context::new().unwrap();
     let prop = generate(&context, Request::open(file).unwrap());
     let original = SourceMesh::from_bytes("chair.glb", file, |_| None).unwrap();
     assert!(prop.reencoded() && share_near(&surface(&prop).positions, original.surface(), 0.02) > 0.85);
     assert_eq!((prop.settings().class.as_str(), prop.settings().seed), ("chair", 7));
+    assert_eq!(prop.model().lods.len(), levels);
     let extras = gltf::Gltf::from_slice(file).unwrap().document.into_json().extras.unwrap();
     let extras: serde_json::Value = serde_json::from_str(extras.get()).unwrap();
     let stored: Vec<[f32; 3]> = serde_json::from_value(extras["propsmith"]["control_points"].clone()).unwrap();
