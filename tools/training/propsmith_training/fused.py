@@ -48,7 +48,7 @@ def attend(projected: Tensor, heads: int, positions: Tensor | None, falloff: flo
         return attended
     query, key, value = split.permute(2, 0, 3, 1, 4)
     # Plain products train faster than PyTorch's fused attention at these sizes.
-    logits = (query * query.shape[-1] ** -0.5) @ key.mT
+    logits = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
     if positions is not None:
         x, y, z = ((axis[:, :, None] - axis[:, None]).square() for axis in positions.unbind(2))
         logits = logits.addcmul_((x + y + z)[:, None].to(logits), falloffs[:, None, None].to(logits), value=-1)
