@@ -42,17 +42,23 @@ def squared_relu(values: Tensor) -> Tensor:
 def attend(projected: Tensor, heads: int, positions: Tensor | None, falloff: float) -> Tensor:
     """Attention over rows of queries, keys and values. Head h's logits fall by `falloff / 4**h` a squared distance."""
     split = projected.unflatten(2, (3, heads, -1))
-    falloffs = torch.tensor([falloff / 4**head for head in range(heads)], device=projected.device)
     if _is_native(projected) and positions is not None:
-        attended: Tensor = _Attend.apply(split, positions, falloffs)  # type: ignore[no-untyped-call]
+        attended: Tensor = _Attend.apply(split, positions, _by_head(falloff, heads, split))  # type: ignore[no-untyped-call]
         return attended
     query, key, value = split.permute(2, 0, 3, 1, 4)
     # Plain products train faster than PyTorch's fused attention at these sizes.
     logits = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
     if positions is not None:
         x, y, z = ((axis[:, :, None] - axis[:, None]).square() for axis in positions.unbind(2))
-        logits = logits.addcmul_((x + y + z)[:, None].to(logits), falloffs[:, None, None].to(logits), value=-1)
+        falloffs = _by_head(falloff, heads, split)[:, None, None]
+        logits = logits.addcmul_((x + y + z)[:, None].to(logits), falloffs.to(logits), value=-1)
     return torch.matmul(logits.softmax(-1), value).transpose(1, 2).flatten(2)
+
+
+def _by_head(falloff: float, heads: int, beside: Tensor) -> Tensor:
+    """Computed on the device, since a CUDA graph cannot record a copy from the host."""
+    falloffs: Tensor = falloff * 0.25 ** torch.arange(heads, device=beside.device)
+    return falloffs
 
 
 def pool(hidden: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
