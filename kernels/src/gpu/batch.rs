@@ -229,7 +229,7 @@ impl Batch {
 /// Binds the parameters, the output, the operands and then any weights.
 fn bind(gpu: &Gpu, program: &Program, node: &Node, buffers: &[wgpu::Buffer], unused: &wgpu::Buffer) -> Dispatch {
     let launch = Launch::of(node);
-    let pipeline = gpu.pipeline(launch.shader);
+    let pipeline = gpu.pipeline(&launch.shader);
     let mut bound = vec![gpu.buffer_with(bytemuck::cast_slice(&launch.words()), BufferUsages::UNIFORM)];
     let tensors = [Some(node.output)].into_iter().chain(node.op.operands());
     bound.extend(tensors.map(|tensor| tensor.map_or(unused, |tensor| &buffers[program.buffer(tensor)]).clone()));

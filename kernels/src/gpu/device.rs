@@ -1,6 +1,6 @@
 //! A device, with the pipelines and weights that have been put on it.
 
-use super::launch::Shader;
+use super::launch::{Shader, TILE};
 use crate::Weights;
 use half::f16;
 use std::collections::HashMap;
@@ -18,12 +18,15 @@ impl GpuError {
     }
 }
 
+/// A shader's name and constants.
+type Variant = (&'static str, Vec<(&'static str, usize)>);
+
 /// An open device.
 pub struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     name: String,
-    pipelines: Mutex<HashMap<&'static str, wgpu::ComputePipeline>>,
+    pipelines: Mutex<HashMap<Variant, wgpu::ComputePipeline>>,
     /// Keyed by address. Holding the weights keeps that address theirs.
     weights: Mutex<HashMap<usize, (Arc<Weights>, wgpu::Buffer)>>,
 }
@@ -87,7 +90,7 @@ impl Gpu {
         errors.first().map_or(result, |error| Err(GpuError::from_cause(error)))
     }
 
-    pub(super) fn pipeline(&self, shader: Shader) -> wgpu::ComputePipeline {
+    pub(super) fn pipeline(&self, shader: &Shader) -> wgpu::ComputePipeline {
         let compile = || {
             let source = wgpu::ShaderSource::Wgsl(shader.source.into());
             let module =
@@ -99,21 +102,28 @@ impl Gpu {
                 entry_point: None,
                 // Every shader writes its workgroup memory before it reads it.
                 compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &Vec::from_iter(shader.constants.iter().map(|&(name, value)| (name, value as f64))),
                     zero_initialize_workgroup_memory: false,
-                    ..Default::default()
                 },
                 cache: None,
             })
         };
-        self.pipelines.lock().unwrap_or_else(PoisonError::into_inner).entry(shader.name).or_insert_with(compile).clone()
+        let mut compiled = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        compiled.entry((shader.name, shader.constants.clone())).or_insert_with(compile).clone()
     }
 
-    /// A row of biases and then a row for each input, as halves, padded to a multiple of four outputs.
+    /// Halves, in blocks of two lines by four outputs. The first two lines both hold the biases, and then each input
+    /// has a line. Zeros pad the inputs to a multiple of four, and the outputs to whole tiles.
     pub(super) fn weights(&self, weights: &Arc<Weights>) -> wgpu::Buffer {
         let upload = || {
-            let (padded, lines) = (weights.outputs.next_multiple_of(4), weights.inputs + 1);
-            let row = |line: usize| (0..padded).map(move |output| weights.entry(line, output));
-            let halves: Vec<f16> = (0..lines).flat_map(row).collect();
+            let padded = weights.outputs.next_multiple_of(TILE[1]);
+            let mut halves = vec![f16::ZERO; (2 + weights.inputs.next_multiple_of(4)) * padded];
+            for line in 0..2 + weights.inputs {
+                for output in 0..weights.outputs {
+                    let block = line / 2 * padded / 4 + output / 4;
+                    halves[8 * block + line % 2 * 4 + output % 4] = weights.entry(line.saturating_sub(1), output);
+                }
+            }
             (weights.clone(), self.buffer_with(bytemuck::cast_slice(&halves), wgpu::BufferUsages::STORAGE))
         };
         let mut uploaded = self.weights.lock().unwrap_or_else(PoisonError::into_inner);
@@ -121,7 +131,8 @@ impl Gpu {
     }
 
     pub(super) fn buffer(&self, words: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let size = 4 * words as u64;
+        // Shaders may read any buffer in quads.
+        let size = 4 * words.next_multiple_of(4) as u64;
         self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
     }
 

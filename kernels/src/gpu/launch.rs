@@ -7,10 +7,17 @@ const WORKGROUP: usize = 64;
 /// Workgroups along x before they wrap into y. `shared/invocation.wgsl` has the same number.
 const WRAP: usize = 32_768;
 
-#[derive(Clone, Copy)]
+/// The most rows, and the columns, that a workgroup of `linear.wgsl` makes.
+pub const TILE: [usize; 2] = [8, 32];
+/// The inputs that it takes in a round, and the most rounds that it takes at once.
+const ROUND: usize = 64;
+const MOST_ROUNDS: usize = 6;
+
 pub struct Shader {
     pub name: &'static str,
     pub source: &'static str,
+    /// The values of its `override` declarations. Each set of them is a pipeline to compile.
+    pub constants: Vec<(&'static str, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,6 +57,7 @@ macro_rules! launch {
                     include_str!("shaders/shared/invocation.wgsl"),
                     $(include_str!(concat!("shaders/shared/", $shared, ".wgsl")),)*
                 ),
+                constants: Vec::new(),
             },
             parameters: vec![$((stringify!($member), Value::from($value))),*],
             workgroups: [workgroups.min(WRAP) as u32, workgroups.div_ceil(WRAP) as u32],
@@ -63,15 +71,23 @@ impl Launch {
         let each = |invocations: usize| invocations.div_ceil(WORKGROUP);
         let whole = |value: u32| value as usize;
         match node.op {
-            Op::Linear { input, residual, activation, .. } => launch!(
-                "linear",
-                each(rows.div_ceil(4) * columns.div_ceil(4)),
-                rows = rows,
-                inputs = input.columns,
-                outputs = columns,
-                has_residual = usize::from(residual.is_some()),
-                activation = activation as usize,
-            ),
+            Op::Linear { input, residual, activation, .. } => {
+                let (height, rounds) = (if rows == 1 { 1 } else { TILE[0] }, input.columns.div_ceil(ROUND));
+                launch!(
+                    "linear",
+                    rows.div_ceil(height) * columns.div_ceil(TILE[1]),
+                    rows = rows,
+                    inputs = input.columns,
+                    outputs = columns,
+                    has_residual = usize::from(residual.is_some()),
+                    activation = activation as usize,
+                )
+                .with_constants(&[
+                    ("ROUNDS", rounds.div_ceil(rounds.div_ceil(MOST_ROUNDS))),
+                    ("ROWS", height),
+                    ("IS_ALIGNED", input.columns.is_multiple_of(4).into()),
+                ])
+            }
             Op::Normalise { modulation, .. } => launch!(
                 "normalise",
                 rows,
@@ -197,6 +213,11 @@ impl Launch {
             )
             .on_cube(indicator_grid),
         }
+    }
+
+    fn with_constants(mut self, constants: &[(&'static str, usize)]) -> Self {
+        self.shader.constants.extend(constants);
+        self
     }
 
     /// Adds the members that `shared/cube.wgsl` reads.

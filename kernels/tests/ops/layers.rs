@@ -6,9 +6,11 @@ use propsmith_kernels::{Activation, Builder, Weights};
 
 #[test]
 fn linear() {
-    let sizes = [(1, 1, 1), (2, 3, 15), (5, 27, 16), (7, 20, 17), (13, 64, 61), (24, 192, 96), (205, 33, 130)];
+    let narrow = [(1, 1, 1), (2, 3, 15), (5, 27, 16), (7, 20, 17), (13, 64, 61), (24, 192, 96), (205, 33, 130)];
+    // The GPU takes up to 384 inputs at once.
+    let sizes = narrow.into_iter().chain([(8, 384, 32), (9, 385, 33), (1, 452, 31)]);
     let activations = [Activation::None, Activation::Relu, Activation::SquaredRelu].into_iter().cycle();
-    for ((rows, inputs, outputs), activation) in sizes.into_iter().zip(activations) {
+    for ((rows, inputs, outputs), activation) in sizes.zip(activations) {
         let mut random = Random::new(1, 0);
         let mut halves = |count: usize| (0..count).map(|_| f16::from_f32(random.gaussian() / 4.0)).collect::<Vec<_>>();
         let (matrix, bias) = (halves(inputs * outputs), halves(outputs));
