@@ -12,6 +12,8 @@ pub const TILE: [usize; 2] = [8, 32];
 /// The inputs that it takes in a round, and the most rounds that it takes at once.
 const ROUND: usize = 64;
 const MOST_ROUNDS: usize = 6;
+/// The queries that a workgroup of `attention.wgsl` serves.
+const QUERIES: usize = 8;
 
 pub struct Shader {
     pub name: &'static str,
@@ -97,7 +99,7 @@ impl Launch {
             ),
             Op::Attention { positions, falloff, .. } => launch!(
                 "attention",
-                each(length / HEAD_WIDTH),
+                rows.div_ceil(QUERIES) * columns / HEAD_WIDTH,
                 rows = rows,
                 width = columns,
                 falloff = positions.map_or(0.0, |_| falloff),
