@@ -87,9 +87,22 @@ pub struct Sides<T> {
     pub left: T,
 }
 
+/// An [`Op::Normalise`] that a linear layer applies to its own input. Only the GPU's rewriting makes one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Normalisation {
+    pub modulation: Option<(Tensor, Tensor)>,
+}
+
 #[derive(Clone, Debug)]
+#[rustfmt::skip]
 pub(crate) enum Op {
-    Linear { input: Tensor, weights: Arc<Weights>, residual: Option<Tensor>, activation: Activation },
+    Linear {
+        input: Tensor,
+        weights: Arc<Weights>,
+        residual: Option<Tensor>,
+        activation: Activation,
+        normalisation: Option<Normalisation>,
+    },
     Normalise { input: Tensor, modulation: Option<(Tensor, Tensor)> },
     Attention { qkv: Tensor, positions: Option<Tensor>, falloff: f32 },
     Fourier { positions: Tensor },
@@ -126,7 +139,10 @@ impl Op {
     pub fn operands(&self) -> Vec<Option<Tensor>> {
         let all = |tensors: &[Tensor]| tensors.iter().copied().map(Some).collect();
         match *self {
-            Self::Linear { input, residual, .. } => vec![Some(input), residual],
+            Self::Linear { input, residual, normalisation, .. } => {
+                let (table, index) = normalisation.and_then(|first| first.modulation).unzip();
+                vec![Some(input), residual, table, index]
+            }
             Self::Normalise { input, modulation } => vec![Some(input), modulation.unzip().0, modulation.unzip().1],
             Self::Attention { qkv, positions, .. } => vec![Some(qkv), positions],
             Self::Fourier { positions } => all(&[positions]),

@@ -37,6 +37,9 @@ pub struct Program {
     /// The only branch that writes each buffer.
     pub(crate) owners: Vec<Branch>,
     buffer_of: Vec<usize>,
+    /// The length of each tensor.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only the GPU rewrites programs"))]
+    pub(crate) lengths: Vec<usize>,
 }
 
 impl Program {
@@ -84,7 +87,8 @@ impl Program {
             });
             tenants[buffer_of[id]].push(life);
         }
-        Self { nodes, stretches, inputs, constants, outputs, open_turn: None, buffers, owners, buffer_of }
+        let lengths = tensors.iter().map(|&(length, _)| length).collect();
+        Self { nodes, stretches, inputs, constants, outputs, open_turn: None, buffers, owners, buffer_of, lengths }
     }
 
     pub(crate) fn buffer(&self, tensor: Tensor) -> usize {

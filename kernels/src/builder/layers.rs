@@ -26,7 +26,8 @@ impl Builder {
             require_columns(residual, weights.outputs, "a residual")?;
             require!(residual.rows == input.rows, "a residual has {} rows, not {}", residual.rows, input.rows);
         }
-        self.record(Op::Linear { input, weights: weights.clone(), residual, activation }, input.rows, weights.outputs)
+        let op = Op::Linear { input, weights: weights.clone(), residual, activation, normalisation: None };
+        self.record(op, input.rows, weights.outputs)
     }
 
     /// Scales each row to a root mean square of 1. `modulation` is a table and an index: that row of the table holds

@@ -28,7 +28,7 @@ impl<'a> Memory<'a> {
         let seed_of = |tensor| u64::from(word(tensor)) | u64::from(self.read::<u32>(tensor)[1]) << 32;
         let surface = |Sides { right, left }| Surface::new(cpu.isa, Sides { right: floats(right), left: floats(left) });
         match node.op {
-            Op::Linear { input, ref weights, residual, activation } => {
+            Op::Linear { input, ref weights, residual, activation, .. } => {
                 linear::linear(cpu, floats(input), weights, residual.map(floats), activation, output);
             }
             Op::Normalise { input, modulation } => {

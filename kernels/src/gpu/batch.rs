@@ -2,6 +2,7 @@
 
 use super::device::{Gpu, GpuError};
 use super::launch::Launch;
+use super::rewrite::rewrite;
 use crate::op::{Node, Op};
 use crate::program::Program;
 use std::sync::Arc;
@@ -25,7 +26,7 @@ struct Dispatch {
 /// A program with device memory for a number of items.
 pub struct Batch {
     gpu: Arc<Gpu>,
-    program: Arc<Program>,
+    program: Program,
     capacity: usize,
     buffers: Vec<wgpu::Buffer>,
     dispatches: Vec<Dispatch>,
@@ -67,6 +68,7 @@ impl Batch {
     /// Allocates for `items` items, or for [`Batch::limit`] if that is fewer, and compiles what the program needs.
     pub fn new(gpu: Arc<Gpu>, program: Arc<Program>, items: usize) -> Result<Self, GpuError> {
         let capacity = items.clamp(1, Self::limit(&program));
+        let program = rewrite(&program);
         let (buffers, dispatches, readback) = gpu.guarded(|| {
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
             let buffers: Vec<_> = program.buffers.iter().map(|length| gpu.buffer(length * capacity, usage)).collect();

@@ -9,9 +9,9 @@ const WRAP: usize = 32_768;
 
 /// The most rows, and the columns, that a workgroup of `linear.wgsl` makes.
 pub const TILE: [usize; 2] = [8, 32];
-/// The inputs that it takes in a round, and the most rounds that it takes at once.
+/// The inputs that it takes in a round, and the most that it takes at once.
 const ROUND: usize = 64;
-const MOST_ROUNDS: usize = 6;
+pub const INPUTS_AT_ONCE: usize = 6 * ROUND;
 /// The queries that a workgroup of `attention.wgsl` serves.
 const QUERIES: usize = 8;
 
@@ -73,8 +73,8 @@ impl Launch {
         let each = |invocations: usize| invocations.div_ceil(WORKGROUP);
         let whole = |value: u32| value as usize;
         match node.op {
-            Op::Linear { input, residual, activation, .. } => {
-                let (height, rounds) = (if rows == 1 { 1 } else { TILE[0] }, input.columns.div_ceil(ROUND));
+            Op::Linear { input, residual, activation, normalisation, .. } => {
+                let (height, parts) = (if rows == 1 { 1 } else { TILE[0] }, input.columns.div_ceil(INPUTS_AT_ONCE));
                 launch!(
                     "linear",
                     rows.div_ceil(height) * columns.div_ceil(TILE[1]),
@@ -83,11 +83,13 @@ impl Launch {
                     outputs = columns,
                     has_residual = usize::from(residual.is_some()),
                     activation = activation as usize,
+                    table_rows = normalisation.and_then(|first| first.modulation).map_or(0, |(table, _)| table.rows),
                 )
                 .with_constants(&[
-                    ("ROUNDS", rounds.div_ceil(rounds.div_ceil(MOST_ROUNDS))),
+                    ("ROUNDS", input.columns.div_ceil(parts * ROUND)),
                     ("ROWS", height),
                     ("IS_ALIGNED", input.columns.is_multiple_of(4).into()),
+                    ("NORMALISES", normalisation.is_some().into()),
                 ])
             }
             Op::Normalise { modulation, .. } => launch!(

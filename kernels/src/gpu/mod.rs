@@ -6,6 +6,7 @@
 mod batch;
 mod device;
 mod launch;
+mod rewrite;
 
 pub use batch::{Advance, Batch, Traffic};
 pub use device::{Gpu, GpuError};

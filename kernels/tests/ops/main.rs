@@ -4,5 +4,6 @@ mod harness;
 mod layers;
 mod loops;
 mod poisson;
+mod rewriting;
 mod sequences;
 mod surface;

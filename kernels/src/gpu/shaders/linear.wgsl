@@ -8,13 +8,16 @@ struct Params {
     outputs: u32,
     has_residual: u32,
     activation: u32,
+    table_rows: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read_write> output: array<f32>;
 @group(0) @binding(2) var<storage> input: array<vec4f>;
 @group(0) @binding(3) var<storage> residual: array<f32>;
-@group(0) @binding(4) var<storage> weights: array<vec4u>;
+@group(0) @binding(4) var<storage> table: array<vec4f>;
+@group(0) @binding(5) var<storage> index: array<u32>;
+@group(0) @binding(6) var<storage> weights: array<vec4u>;
 
 // The quads of inputs that a slice takes at once. Being fixed, it lets all of their loads be under way together.
 override ROUNDS: u32;
@@ -22,6 +25,8 @@ override ROUNDS: u32;
 override ROWS: u32;
 // Whether the rows of the input are whole quads.
 override IS_ALIGNED: bool;
+// Whether to do the work of normalise.wgsl first. The rows must then be whole quads, and be taken at once.
+override NORMALISES: bool;
 
 const MOST_ROUNDS = 6u;
 const MOST_ROWS = 8u;
@@ -29,7 +34,8 @@ const QUADS = 8u;
 const SLICES = 16u;
 const LANES = QUADS * SLICES;
 
-// First the rows of inputs, and in the end each lane's sums.
+// First the rows of inputs with each lane's sum of squares behind them, and in the end each lane's sums.
+const SQUARES = MOST_ROWS * MOST_ROUNDS * SLICES;
 var<workgroup> tile: array<vec4f, MOST_ROWS * LANES>;
 
 fn input_value(at: u32) -> f32 {
@@ -53,12 +59,44 @@ fn widen(halves: vec2u) -> vec4f {
     return vec4f(unpack2x16float(halves.x), unpack2x16float(halves.y));
 }
 
-// Each row is fetched by as many lanes as there are slices.
-fn fetch_row(slot: u32, row: u32, first_quad: u32, lane: u32) {
+// Puts the rows into the tile. Each is fetched by as many lanes as there are slices.
+fn fetch_rows(item: u32, first_row: u32, first_quad: u32, lane: u32) {
+    let slot = lane / SLICES;
+    let own = lane % SLICES;
+    let row = item * params.rows + min(first_row + slot, params.rows - 1u);
+    var values: array<vec4f, MOST_ROUNDS>;
+    var squares = vec4f();
     for (var round = 0u; round < ROUNDS; round++) {
-        let place = round * SLICES + lane % SLICES;
-        tile[slot * ROUNDS * SLICES + place] = input_quad(row, first_quad + place);
+        values[round] = input_quad(row, first_quad + round * SLICES + own);
+        squares = fma(values[round], values[round], squares);
     }
+    if NORMALISES {
+        var shifts: array<vec4f, MOST_ROUNDS>;
+        if params.table_rows != 0u {
+            let quads = params.inputs / 4u;
+            let start = 2u * quads * (item * params.table_rows + min(index[item], params.table_rows - 1u));
+            for (var round = 0u; round < ROUNDS; round++) {
+                let quad = round * SLICES + own;
+                let at = start + min(quad, quads - 1u);
+                values[round] *= 1.0 + table[at];
+                shifts[round] = select(vec4f(), table[at + quads], quad < quads);
+            }
+        }
+        tile[SQUARES + lane].x = dot(squares, vec4f(1.0));
+        workgroupBarrier();
+        var total = 0.0;
+        for (var other = 0u; other < SLICES; other++) {
+            total += tile[SQUARES + slot * SLICES + other].x;
+        }
+        let factor = inverseSqrt(total / f32(params.inputs) + 1e-5);
+        for (var round = 0u; round < ROUNDS; round++) {
+            values[round] = fma(values[round], vec4f(factor), shifts[round]);
+        }
+    }
+    for (var round = 0u; round < ROUNDS; round++) {
+        tile[(slot * ROUNDS + round) * SLICES + own] = values[round];
+    }
+    workgroupBarrier();
 }
 
 @compute @workgroup_size(LANES)
@@ -91,9 +129,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             let at = (1u + 2u * min(first_quad + round * SLICES + slice, input_quads - 1u)) * line + quad;
             halves[round] = array(weights[at], weights[at + line]);
         }
-        let slot = lane / SLICES;
-        fetch_row(slot, group.z * params.rows + min(first_row + slot, params.rows - 1u), first_quad, lane);
-        workgroupBarrier();
+        fetch_rows(group.z, first_row, first_quad, lane);
         for (var round = 0u; round < ROUNDS; round++) {
             let pairs = halves[round];
             let lines = mat4x4f(widen(pairs[0].xy), widen(pairs[0].zw), widen(pairs[1].xy), widen(pairs[1].zw));

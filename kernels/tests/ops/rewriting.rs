@@ -1,0 +1,65 @@
+//! The GPU rewrites programs into fewer dispatches. The CPU runs them as they were recorded, so it is the reference.
+
+use crate::harness::everywhere;
+use half::f16;
+use propsmith_kernels::gpu::{Batch, Gpu};
+use propsmith_kernels::noise::Random;
+use propsmith_kernels::{Activation, Builder, ShapeError, Tensor, Weights};
+use std::sync::Arc;
+
+type Recorded = Result<Tensor, ShapeError>;
+
+fn random_weights(inputs: usize, outputs: usize) -> Arc<Weights> {
+    let (mut random, spread) = (Random::new(inputs as u64, outputs as u32), (inputs as f32).sqrt());
+    let matrix: Vec<f16> = (0..inputs * outputs).map(|_| f16::from_f32(random.gaussian() / spread)).collect();
+    Weights::new(&matrix, &matrix[..outputs]).into()
+}
+
+/// Records with an index below 3 and with real inputs of these shapes. Checks the outputs, that no item depends on its
+/// batch, and how many dispatches are left.
+fn check<const N: usize>(
+    shapes: [(usize, usize); N],
+    dispatches: usize,
+    record: impl Fn(&mut Builder, Tensor, [Tensor; N]) -> Recorded,
+) {
+    let program = || {
+        let mut b = Builder::default();
+        let (index, tensors) = (b.input(1, 1).unwrap(), shapes.map(|(rows, columns)| b.input(rows, columns).unwrap()));
+        let output = record(&mut b, index, tensors).unwrap();
+        b.finish(&[output])
+    };
+    let (mut random, length) = (Random::new(3, 0), shapes.iter().map(|(rows, columns)| rows * columns).sum());
+    let item = |index| [index].into_iter().chain((0..length).map(|_| random.range(-1.0, 1.0).to_bits())).collect();
+    let items: Vec<Vec<u32>> = (0..3).map(item).collect();
+    let [(_, expected), (_, found)] = &everywhere(program(), &items)[..] else { return };
+    for (found, expected) in found.concat().into_iter().zip(expected.concat()) {
+        assert!((found - expected).abs() <= 2e-5 * (1.0 + expected.abs()), "{shapes:?}: {found}, not {expected}");
+    }
+    let mut alone = Batch::new(Gpu::for_tests().unwrap(), program().into(), 1).unwrap();
+    assert_eq!(alone.run(&items[2..]).unwrap()[0][0], found[2]);
+    assert_eq!(alone.traffic().dispatches, dispatches, "{shapes:?}");
+}
+
+#[test]
+fn a_linear_layer_normalises_rows_that_it_takes_at_once() {
+    for (rows, columns, dispatches) in [(1, 4, 1), (9, 160, 1), (3, 384, 1), (3, 388, 2), (3, 30, 2)] {
+        for modulated in [false, true] {
+            check([(rows, columns), (3, 2 * columns)], dispatches, |b, index, [input, table]| {
+                let normalised = b.normalise(input, modulated.then_some((table, index)))?;
+                b.linear(normalised, &random_weights(columns, 37), None, Activation::None)
+            });
+        }
+    }
+}
+
+#[test]
+fn a_normalisation_stays_if_it_is_read_in_another_way() {
+    check([(4, 8)], 2, |b, _, [input]| {
+        let normalised = b.normalise(input, None)?;
+        b.linear(normalised, &random_weights(8, 8), Some(normalised), Activation::None)
+    });
+    check([(4, 8)], 2, |b, _, [input]| {
+        let normalised = b.normalise(input, None)?;
+        b.linear(b.reshape(normalised, 16)?, &random_weights(16, 8), None, Activation::None)
+    });
+}
