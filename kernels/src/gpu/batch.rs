@@ -21,6 +21,8 @@ struct Dispatch {
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
     workgroups: [u32; 2],
+    /// How many items each one counts as: two if the op writes a pair.
+    copies: u32,
 }
 
 /// A program with device memory for a number of items.
@@ -182,10 +184,10 @@ impl Batch {
         let (start, end) = (self.cursor, (self.cursor + 1).next_multiple_of(period).min(self.schedule.len()));
         self.cursor = end.min(start + DISPATCHES_PER_SUBMISSION);
         for &node in &self.schedule[start..self.cursor] {
-            let Dispatch { pipeline, bindings, workgroups } = &self.dispatches[node];
+            let Dispatch { pipeline, bindings, workgroups, copies } = &self.dispatches[node];
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
-            pass.dispatch_workgroups(workgroups[0], workgroups[1], self.items as u32);
+            pass.dispatch_workgroups(workgroups[0], workgroups[1], copies * self.items as u32);
         }
         drop(pass);
         self.traffic.dispatches += self.cursor - start;
@@ -246,5 +248,6 @@ fn bind(gpu: &Gpu, program: &Program, node: &Node, buffers: &[wgpu::Buffer], unu
         layout: &pipeline.get_bind_group_layout(0),
         entries: &entries.collect::<Vec<_>>(),
     });
-    Dispatch { pipeline, bindings, workgroups: launch.workgroups }
+    let copies = (program.lengths[node.output.id] / node.output.len()) as u32;
+    Dispatch { pipeline, bindings, workgroups: launch.workgroups, copies }
 }

@@ -4,7 +4,7 @@ use crate::harness::everywhere;
 use half::f16;
 use propsmith_kernels::gpu::{Batch, Gpu};
 use propsmith_kernels::noise::Random;
-use propsmith_kernels::{Activation, Builder, ShapeError, Tensor, Weights};
+use propsmith_kernels::{Activation, Branch, Builder, ShapeError, Tensor, Weights};
 use std::sync::Arc;
 
 type Recorded = Result<Tensor, ShapeError>;
@@ -62,4 +62,28 @@ fn a_normalisation_stays_if_it_is_read_in_another_way() {
         let normalised = b.normalise(input, None)?;
         b.linear(b.reshape(normalised, 16)?, &random_weights(16, 8), None, Activation::None)
     });
+}
+
+#[test]
+fn branches_that_are_alike_run_as_one() {
+    let (time, qkv) = (random_weights(9, 64), random_weights(32, 96));
+    for (second_qkv, dispatches) in [(qkv.clone(), 12 + 3 * 9), (random_weights(32, 96), 16 + 3 * 9)] {
+        check([(5, 32), (5, 3), (3, 3)], dispatches, |b, index, [start, positions, classes]| {
+            let open = b.begin_loop([start])?;
+            let mut side = |branch, label: Option<Tensor>, qkv| {
+                b.enter(branch);
+                let (label, rows) = (label.map_or_else(|| b.zero(1, 1), Ok)?, b.zero(3, 1)?);
+                let class = b.gather(classes, label).and_then(|class| b.gather(class, rows))?;
+                let waves = b.combine(class, classes, [1.0; 2]).and_then(|levels| b.fourier(levels, 1))?;
+                let table = b.linear(waves, &time, None, Activation::None)?;
+                let normalised = b.normalise(open.state[0], Some((table, open.turn)))?;
+                let qkv = b.linear(normalised, qkv, None, Activation::None)?;
+                b.attention(qkv, Some(positions), 2.0)
+            };
+            let (first, second) = (side(Branch::First, Some(index), &qkv)?, side(Branch::Second, None, &second_qkv)?);
+            b.enter(Branch::Trunk);
+            let next = b.combine(first, second, [1.5, -0.5])?;
+            Ok(b.end_loop(open, [next], 3)?[0])
+        });
+    }
 }

@@ -1,5 +1,6 @@
 //! Rewrites a program into one of fewer dispatches. For one prop, a dispatch costs more than its arithmetic.
 
+mod branches;
 mod normalisations;
 
 use crate::op::{Node, Tensor};
@@ -22,6 +23,7 @@ pub fn rewrite(program: &Program) -> Program {
         lengths: program.lengths.clone(),
     };
     draft.stretches.iter_mut().for_each(|nodes| normalisations::fuse(nodes));
+    branches::pair(&mut draft, program);
     while draft.drop_unread(&program.outputs) {}
 
     let (mut nodes, mut stretches) = (Vec::new(), Vec::new());
@@ -38,6 +40,11 @@ pub fn rewrite(program: &Program) -> Program {
 }
 
 impl Draft {
+    fn allocate(&mut self, rows: usize, columns: usize) -> Tensor {
+        self.lengths.push(rows * columns);
+        Tensor { id: self.lengths.len() - 1, rows, columns }
+    }
+
     /// Drops the nodes whose output nothing reads, and returns whether there were any.
     fn drop_unread(&mut self, outputs: &[Tensor]) -> bool {
         let mut is_read = vec![false; self.lengths.len()];
