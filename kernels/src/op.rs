@@ -93,6 +93,22 @@ pub(crate) struct Normalisation {
     pub modulation: Option<(Tensor, Tensor)>,
 }
 
+/// The two [`Op::Mix`] that end a sampler's turn, with the copies and the count after them. Beside its output, the
+/// noisy values, it changes `previous` and `turn` in place. Only the GPU's rewriting makes one.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+pub(crate) struct Step {
+    pub velocity: Tensor,
+    pub previous: Tensor,
+    /// Of the estimate and of the update, like `streams`.
+    pub tables: [Tensor; 2],
+    pub turn: Tensor,
+    pub seed: Tensor,
+    pub streams: [u32; 2],
+    /// If `velocity` is a pair, the factors of its halves.
+    pub guidance: Option<[f32; 2]>,
+}
+
 #[derive(Clone, Debug)]
 #[rustfmt::skip]
 pub(crate) enum Op {
@@ -117,6 +133,8 @@ pub(crate) enum Op {
     Count,
     Noise { seed: Tensor, stream: u32 },
     Mix { terms: [Tensor; 3], table: Tensor, step: Tensor, seed: Tensor, stream: u32 },
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+    Step(Step),
     Remember { input: Tensor, turn: Option<Tensor>, first_row: usize, rotated: usize },
     Recall { qkv: Tensor, cache: Tensor, turn: Tensor, first_row: usize },
     DescribeVertex { sequence: Tensor },
@@ -154,6 +172,9 @@ impl Op {
             Self::Zero | Self::Count => Vec::new(),
             Self::Noise { seed, .. } => all(&[seed]),
             Self::Mix { terms: [a, b, c], table, step, seed, .. } => all(&[a, b, c, table, step, seed]),
+            Self::Step(Step { velocity, previous, tables: [estimates, updates], turn, seed, .. }) => {
+                all(&[velocity, previous, estimates, updates, turn, seed])
+            }
             Self::Remember { input, turn, .. } => vec![Some(input), turn],
             Self::Recall { qkv, cache, turn, .. } => all(&[qkv, cache, turn]),
             Self::DescribeVertex { sequence } => all(&[sequence]),

@@ -84,6 +84,7 @@ impl<'a> Memory<'a> {
                     surface.project(&points[start..start + output.len()], output);
                 });
             }
+            Op::Step(_) => unreachable!("only the GPU's programs have this op"),
             Op::AreaWeights { points, radius } => {
                 area_weights::area_weights(cpu, self.read(points), radius, cast_slice_mut(output));
             }

@@ -1,6 +1,6 @@
 //! The shader, parameters and workgroups of each op.
 
-use crate::op::{Grid, HEAD_WIDTH, Node, Op};
+use crate::op::{Grid, HEAD_WIDTH, Node, Op, Step};
 
 /// Invocations in a workgroup of a shader that numbers them with `invocation()`.
 const WORKGROUP: usize = 64;
@@ -142,6 +142,17 @@ impl Launch {
                     stream = whole(stream)
                 )
             }
+            Op::Step(Step { tables, streams, guidance, .. }) => launch!(
+                "step" + "gaussian",
+                1,
+                length = length,
+                table_rows = tables[0].rows,
+                estimate_stream = whole(streams[0]),
+                update_stream = whole(streams[1]),
+                is_paired = usize::from(guidance.is_some()),
+                first_factor = guidance.map_or(1.0, |factors| factors[0]),
+                second_factor = guidance.map_or(0.0, |factors| factors[1]),
+            ),
             Op::Remember { input, turn, first_row, rotated } => launch!(
                 "remember" + "rotary",
                 each(input.rows * columns),
@@ -285,7 +296,9 @@ mod tests {
         let palette = b.zero(PALETTE, 1)?;
         b.describe_face(faces, cache, palette)?;
         b.pick_face(faces, scores, cache)?;
-        Ok(b.finish(&[]).nodes)
+        let (tables, streams) = ([table; 2], [0; 2]);
+        let step = Step { velocity: points, previous: points, tables, turn, seed, streams, guidance: None };
+        Ok([b.finish(&[]).nodes, vec![Node { op: Op::Step(step), output: points }]].concat())
     }
 
     #[test]

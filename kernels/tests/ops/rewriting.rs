@@ -87,3 +87,50 @@ fn branches_that_are_alike_run_as_one() {
         });
     }
 }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Guidance {
+    None,
+    Alike,
+    Unlike,
+}
+
+/// Three turns of a sampler whose denoiser is one layer. With `masked`, an op comes between its two mixes.
+fn sampler(b: &mut Builder, [start, table, first, second]: [Tensor; 4], guidance: Guidance, masked: bool) -> Recorded {
+    let (seed, zero, weights) = (b.constant(&[5_u32, 6], 2)?, b.zero(9, 32)?, random_weights(32, 32));
+    // A GPU's noise is less exact than its sums, so there is little of it.
+    let updates = b.constant(&[[0.5_f32, 0.4, -0.2, 0.001], [0.3, 0.6, 0.1, 0.002], [0.0, 1.0, 0.3, 0.0]], 4)?;
+    let estimates = b.linear(table, &Weights::diagonal(&[1.0, 1.0, 1.0, 0.0]).into(), None, Activation::None)?;
+    let open = b.begin_loop([start, zero])?;
+    let [noisy, previous] = open.state;
+    b.enter(if guidance == Guidance::None { Branch::Trunk } else { Branch::First });
+    let mut velocity = b.linear(noisy, &weights, Some(first), Activation::None)?;
+    if guidance != Guidance::None {
+        b.enter(Branch::Second);
+        let activation = if guidance == Guidance::Alike { Activation::None } else { Activation::Relu };
+        let other = b.linear(noisy, &weights, Some(second), activation)?;
+        b.enter(Branch::Trunk);
+        velocity = b.combine(velocity, other, [1.5, -0.5])?;
+    }
+    let mut estimate = b.mix([noisy, velocity, previous], estimates, open.turn, seed, 0)?;
+    if masked {
+        estimate = b.combine(estimate, start, [0.5; 2])?;
+    }
+    let next = b.mix([noisy, estimate, previous], updates, open.turn, seed, 7)?;
+    let [clean, estimate] = b.end_loop(open, [next, estimate], 3)?;
+    b.concat(clean, estimate)
+}
+
+#[test]
+fn the_end_of_a_samplers_turn_is_one_dispatch() {
+    for (guidance, masked, outside, inside) in [
+        (Guidance::None, false, 6, 2),
+        (Guidance::Alike, false, 15, 2),
+        (Guidance::Unlike, false, 14, 5),
+        (Guidance::None, true, 6, 7),
+        (Guidance::Alike, true, 7, 11),
+    ] {
+        let shapes = [(9, 32), (3, 4), (9, 32), (9, 32)];
+        check(shapes, outside + 3 * inside, |b, _, inputs| sampler(b, inputs, guidance, masked));
+    }
+}

@@ -5,12 +5,12 @@
 
 use super::Draft;
 use crate::gpu::launch::Launch;
-use crate::op::{Node, Op, Tensor};
+use crate::op::{Node, Op, Step, Tensor};
 use crate::program::{Branch, Program};
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Makes the op that joins two branches read the halves of a pair. What the branches did is then left unread.
+/// What the two branches did apart is left unread.
 pub fn pair(draft: &mut Draft, program: &Program) {
     // Pairs are computed later than what they replace, so nothing may change in place in between.
     let is_update = |node: &Node| matches!(node.op, Op::Remember { .. } | Op::PickVertex { .. } | Op::PickFace { .. });
@@ -26,18 +26,17 @@ pub fn pair(draft: &mut Draft, program: &Program) {
             _ => None,
         };
         let Some((at, terms, factors)) = draft.stretches[body].iter().enumerate().find_map(joined) else { continue };
-        let mut rest = draft.stretches[body].split_off(at);
-        let changing = rest.iter().map(|node| node.output.id).collect();
-        let pair = Pairing { draft, body, changing, made: HashMap::new() }.pair(terms);
-        let table = Tensor { rows: 2, columns: pair.len(), ..pair };
-        let [first, second] = [0, 1].map(|half| {
-            let (indices, output) = (draft.allocate(1, 1), draft.allocate(1, table.columns));
-            draft.constants.push((indices, vec![half]));
-            draft.stretches[body].push(Node { op: Op::Gather { table, indices }, output });
-            Tensor { id: output.id, ..pair }
-        });
-        rest[0].op = Op::Combine { first, second, factors };
-        draft.stretches[body].extend(rest);
+        let (rest, reads) = (draft.stretches[body][at..].to_vec(), draft.reads());
+        draft.stretches[body].truncate(at);
+        let mut pairing = Pairing { draft, body, changing: Vec::new(), made: HashMap::new() };
+        match rest[..] {
+            [Node { output: joined, .. }, Node { op: Op::Step(step), output: noisy }]
+                if step.velocity == joined && reads[joined.id] == 1 =>
+            {
+                pairing.up_to_the_end(terms, Step { guidance: Some(factors), ..step }, noisy);
+            }
+            _ => pairing.up_to_the_join(terms, factors, rest),
+        }
     }
 }
 
@@ -51,6 +50,56 @@ struct Pairing<'a> {
 }
 
 impl Pairing<'_> {
+    /// Each turn copies its state into pairs, and the join reads the halves of one.
+    fn up_to_the_join(&mut self, terms: [Tensor; 2], factors: [f32; 2], mut rest: Vec<Node>) {
+        for node in &rest {
+            self.changing.push(node.output.id);
+            if let Op::Step(step) = node.op {
+                self.changing.extend([step.previous.id, step.turn.id]);
+            }
+        }
+        let pair = self.pair(terms);
+        let [first, second] = [0, 1].map(|half| {
+            let output = self.draft.allocate(pair.rows, pair.columns);
+            let node = self.unpair(pair, half, output);
+            self.draft.stretches[self.body].push(node);
+            output
+        });
+        rest[0].op = Op::Combine { first, second, factors };
+        self.draft.stretches[self.body].extend(rest);
+    }
+
+    /// The state stays in pairs through the whole loop, and is copied back for the ops that still read it singly.
+    fn up_to_the_end(&mut self, terms: [Tensor; 2], step: Step, noisy: Tensor) {
+        let state = [noisy, step.previous, step.turn];
+        let pairs @ [output, previous, turn] = state.map(|tensor| self.pair([tensor; 2]));
+        self.changing = state.map(|tensor| tensor.id).into();
+        let [estimates, updates, seed] =
+            [step.tables[0], step.tables[1], step.seed].map(|tensor| self.pair([tensor; 2]));
+        let step = Step { velocity: self.pair(terms), previous, tables: [estimates, updates], turn, seed, ..step };
+        self.draft.stretches[self.body].push(Node { op: Op::Step(step), output });
+        let copies: Vec<_> = pairs.into_iter().zip(state).map(|(pair, tensor)| self.unpair(pair, 0, tensor)).collect();
+        self.draft.drop_unread();
+        for copy in copies {
+            let is_it = |tensor: &Tensor| tensor.id == copy.output.id;
+            let is_read = |nodes: &Vec<Node>| nodes.iter().any(|node| node.op.operands().iter().flatten().any(is_it));
+            let Draft { stretches, outputs, .. } = &mut *self.draft;
+            if is_read(&stretches[self.body]) {
+                stretches[self.body].insert(0, copy.clone());
+            }
+            if outputs.iter().any(is_it) || stretches[self.body + 1..].iter().any(is_read) {
+                stretches[self.body + 1].insert(0, copy);
+            }
+        }
+    }
+
+    /// The node that copies half of a pair.
+    fn unpair(&mut self, pair: Tensor, half: u32, output: Tensor) -> Node {
+        let (table, indices) = (Tensor { rows: 2, columns: pair.len(), ..pair }, self.draft.allocate(1, 1));
+        self.draft.constants.push((indices, vec![half]));
+        Node { op: Op::Gather { table, indices }, output: Tensor { rows: 1, id: output.id, ..table } }
+    }
+
     /// Two tensors of one length as a pair: from one op if theirs are alike, and else by copying them.
     fn pair(&mut self, both: [Tensor; 2]) -> Tensor {
         let ([first, second], key) = (both, both.map(|tensor| tensor.id));

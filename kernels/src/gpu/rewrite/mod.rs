@@ -2,8 +2,9 @@
 
 mod branches;
 mod normalisations;
+mod steps;
 
-use crate::op::{Node, Tensor};
+use crate::op::{Node, Op, Tensor};
 use crate::program::{Branch, Program, Stretch};
 
 /// A program whose memory is not planned yet.
@@ -11,6 +12,7 @@ struct Draft {
     /// The nodes of each stretch. Every second one is a loop.
     stretches: Vec<Vec<Node>>,
     constants: Vec<(Tensor, Vec<u32>)>,
+    outputs: Vec<Tensor>,
     /// The length of each tensor.
     lengths: Vec<usize>,
 }
@@ -20,11 +22,13 @@ pub fn rewrite(program: &Program) -> Program {
     let mut draft = Draft {
         stretches: program.stretches.iter().map(|stretch| program.nodes[stretch.nodes.clone()].to_vec()).collect(),
         constants: program.constants.clone(),
+        outputs: program.outputs.clone(),
         lengths: program.lengths.clone(),
     };
     draft.stretches.iter_mut().for_each(|nodes| normalisations::fuse(nodes));
+    steps::fuse(&mut draft);
     branches::pair(&mut draft, program);
-    while draft.drop_unread(&program.outputs) {}
+    draft.drop_unread();
 
     let (mut nodes, mut stretches) = (Vec::new(), Vec::new());
     for (body, Stretch { times, .. }) in draft.stretches.into_iter().zip(&program.stretches) {
@@ -33,8 +37,8 @@ pub fn rewrite(program: &Program) -> Program {
     }
     let open_turn = program.open_turn.map(|_| stretches[stretches.len() - 2].nodes.len());
     let tensors: Vec<_> = draft.lengths.into_iter().map(|length| (length, Branch::Trunk)).collect();
-    let (inputs, outputs) = (program.inputs.clone(), program.outputs.clone());
-    let mut rewritten = Program::plan(nodes, stretches, inputs, draft.constants, outputs, &tensors);
+    let mut rewritten =
+        Program::plan(nodes, stretches, program.inputs.clone(), draft.constants, draft.outputs, &tensors);
     rewritten.open_turn = open_turn;
     rewritten
 }
@@ -45,12 +49,22 @@ impl Draft {
         Tensor { id: self.lengths.len() - 1, rows, columns }
     }
 
-    /// Drops the nodes whose output nothing reads, and returns whether there were any.
-    fn drop_unread(&mut self, outputs: &[Tensor]) -> bool {
-        let mut is_read = vec![false; self.lengths.len()];
-        let operands = self.stretches.iter().flatten().flat_map(|node| node.op.operands()).flatten();
-        operands.chain(outputs.iter().copied()).for_each(|tensor| is_read[tensor.id] = true);
-        let unread = |nodes: &mut Vec<Node>| nodes.extract_if(.., |node| !is_read[node.output.id]).count();
-        self.stretches.iter_mut().map(unread).sum::<usize>() > 0
+    /// How often each tensor is read, by an op or as an output of the program.
+    fn reads(&self) -> Vec<usize> {
+        let mut reads = vec![0; self.lengths.len()];
+        let in_place = |node: &Node| matches!(node.op, Op::Step(_)).then_some(node.output);
+        let read = |node: &Node| node.op.operands().into_iter().chain([in_place(node)]).flatten();
+        let operands = self.stretches.iter().flatten().flat_map(read);
+        operands.chain(self.outputs.iter().copied()).for_each(|tensor| reads[tensor.id] += 1);
+        reads
+    }
+
+    /// Drops the nodes whose output nothing needs.
+    fn drop_unread(&mut self) {
+        let reads = self.reads();
+        let is_unread = |node: &mut Node| reads[node.output.id] == 0;
+        if self.stretches.iter_mut().map(|nodes| nodes.extract_if(.., is_unread).count()).sum::<usize>() > 0 {
+            self.drop_unread();
+        }
     }
 }

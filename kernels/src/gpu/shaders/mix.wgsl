@@ -23,6 +23,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let at = id.z * params.length + element;
     let factors = table[id.z * params.table_rows + min(steps[id.z], params.table_rows - 1u)];
-    let fresh = gaussian(seeds[id.z], params.stream + steps[id.z], element);
-    output[at] = dot(factors, vec4f(first[at], second[at], third[at], fresh));
+    let terms = vec3f(first[at], second[at], third[at]);
+    output[at] = mix_with_noise(factors, terms, seeds[id.z], params.stream + steps[id.z], element);
 }

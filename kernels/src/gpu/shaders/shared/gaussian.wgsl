@@ -20,3 +20,8 @@ fn gaussian(seed: vec2u, stream: u32, element: u32) -> f32 {
     // A GPU's logarithm may come out just above zero near 1.
     return sqrt(max(-2.0 * log(units.x), 0.0)) * cos(6.283185307 * (units.y - 0.5));
 }
+
+// The last factor weights the noise.
+fn mix_with_noise(factors: vec4f, terms: vec3f, seed: vec2u, stream: u32, element: u32) -> f32 {
+    return dot(factors, vec4f(terms, gaussian(seed, stream, element)));
+}
