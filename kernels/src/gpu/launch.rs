@@ -198,7 +198,7 @@ impl Launch {
             Op::Project { patches, .. } => {
                 launch!("project" + "patches", each(rows), points = rows, patches = patches.right.rows)
             }
-            Op::AreaWeights { radius, .. } => launch!("area_weights", each(rows), points = rows, radius = radius),
+            Op::AreaWeights { radius, .. } => launch!("area_weights", rows.div_ceil(4), points = rows, radius = radius),
             Op::Splat { points, grid } => {
                 launch!("splat" + "cube", each(points.rows), points = points.rows).on_cube(grid)
             }
