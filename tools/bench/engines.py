@@ -68,6 +68,8 @@ class Onnx(Eager):
 
 def engines(threads: int) -> list[Eager]:
     """Every runtime on one thread and on all, since small products can be faster on one."""
+    # Each engine compiles the same modules for its own shapes and threads.
+    torch.compiler.config.recompile_limit = 64
     return [kind(count) for kind in (Eager, Compiled, Onnx) for count in sorted({1, threads})]
 
 

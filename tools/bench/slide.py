@@ -11,17 +11,18 @@ import numpy as np
 import slide_peer
 import torch
 from engines import engines, label
-from timer import PAUSE, ROOT, RUST, Setup, Timer, ratios, spread, table, timed, warm
+from timer import PAUSE, RUST, Setup, Timer, ratios, spread, table, timed, warm
 
 from propsmith_training import patches
 from propsmith_training.modules import Points
 from propsmith_training.pack import SlidePack
 from propsmith_training.sampling import chains
 
-PACK = ROOT / "sdk/packs/slide/slide.safetensors"
 # The runtime's default.
 STEPS = 12
 BATCH = 16
+# Between the dense points of two sides that agree, on average.
+LARGEST_GAP = 0.002
 
 
 def _save_obj(path: Path, vertices: np.ndarray, triangles: np.ndarray) -> None:
@@ -38,7 +39,8 @@ def _compiled_distances() -> Callable[..., torch.Tensor]:
 
 def measure(setup: Setup) -> None:
     """Prints two tables. The peers' noise is drawn before their clock starts."""
-    pack, timer, peers = SlidePack.load(PACK), Timer(RUST, setup.threads), engines(setup.threads)
+    pack, peers = SlidePack.load(setup.pack), engines(setup.threads)
+    timer = Timer(RUST, setup.threads, "cpu", setup.pack)
     compiled, prepared = _compiled_distances(), {}
     networks: dict[str, list[float]] = defaultdict(list)
     meshing: dict[int, list[float]] = defaultdict(list)
@@ -98,5 +100,5 @@ def measure(setup: Setup) -> None:
     )
     median, worst = statistics.median(scores.values()), min(scores, key=scores.__getitem__)
     print(f"\nF-score between the meshes: median {median:.3f}, lowest {scores[worst]:.3f}, for {worst}")
-    if median < 0.98 or max(map(statistics.median, gaps.values())) > 0.002:
+    if median < 0.98 or max(map(statistics.median, gaps.values())) > LARGEST_GAP:
         raise SystemExit("the outputs do not agree")

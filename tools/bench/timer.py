@@ -21,6 +21,7 @@ class Setup:
     threads: int
     seeds: range
     classes: list[str]
+    pack: Path
     folder: Path
 
 

@@ -1,5 +1,6 @@
-//! Our side of `benchmark.py`. It takes a thread count, and `gpu` for that backend. Then it reads one command a line,
-//! with tabs between the words, and answers each with a line of numbers, of which the first is mostly seconds.
+//! Our side of `benchmark.py`. It takes a thread count, and optionally `cpu` or `gpu` and a pack's file. Then it reads
+//! one command a line, with tabs between the words, and answers each with a line of numbers, of which the first is
+//! mostly seconds.
 
 mod device;
 mod features;
@@ -22,8 +23,13 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 
 fn main() -> Result<()> {
     let threads = std::env::args().nth(1).context("pass a thread count")?.parse()?;
-    let backend = if std::env::args().any(|word| word == "gpu") { Backend::Gpu } else { Backend::Cpu };
-    let context = Context::with_pack(Pack::builtin()?, Options::default().threads(threads).backend(backend))?;
+    let backend = if std::env::args().nth(2).is_some_and(|word| word == "gpu") { Backend::Gpu } else { Backend::Cpu };
+    let pack = match std::env::args().nth(3) {
+        Some(file) => Pack::from_bytes(&std::fs::read(file)?)?,
+        None => Pack::builtin()?,
+    };
+    let mut device = device::Device::default();
+    let context = Context::with_pack(pack, Options::default().threads(threads).backend(backend))?;
     let (programs, mut latest) = (programs::Programs::new(threads)?, TriangleMesh::default());
     let read = |file: &str| anyhow::Ok(Specimen::of(SourceMesh::read(file)?.surface())?);
     for line in std::io::stdin().lines() {
@@ -34,7 +40,7 @@ fn main() -> Result<()> {
                 programs.product([rows.parse()?, inputs.parse()?, outputs.parse()?], kind == "integers")?
             }
             ["peak"] => vec![kernel::peak(threads)],
-            ["device", stage, class, items] => device::measure(&context, stage, class, items.parse()?)?,
+            ["device", stage, class, items] => device.measure(&context, stage, class, items.parse()?)?,
             ["sample", class, points, cloud, mesh] => sample(class, points.parse()?, cloud, mesh)?,
             ["barrel", triangles, file] => {
                 std::fs::write(file, ply(&barrel(triangles.parse()?), &[])).map(|()| vec![0.0])?
