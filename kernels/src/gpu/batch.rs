@@ -10,8 +10,9 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::Duration;
 use wgpu::BufferUsages;
 
-/// Keeps each submission short, so that a renderer on the same GPU gets its turn.
+/// A submission ends when it reaches either number, so that a renderer on the same GPU gets its turn.
 const DISPATCHES_PER_SUBMISSION: usize = 128;
+const WORKGROUPS_PER_SUBMISSION: usize = 200_000;
 /// A loop that may end early is asked whether it has after every so many turns.
 const TURNS_PER_READBACK: usize = 48;
 /// The most memory that a batch of more than one item takes.
@@ -182,12 +183,16 @@ impl Batch {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         let period = self.program.open_turn.map_or(usize::MAX, |ops| ops * TURNS_PER_READBACK);
         let (start, end) = (self.cursor, (self.cursor + 1).next_multiple_of(period).min(self.schedule.len()));
-        self.cursor = end.min(start + DISPATCHES_PER_SUBMISSION);
-        for &node in &self.schedule[start..self.cursor] {
-            let Dispatch { pipeline, bindings, workgroups, copies } = &self.dispatches[node];
+        let mut workgroups = 0;
+        while self.cursor < end.min(start + DISPATCHES_PER_SUBMISSION) && workgroups < WORKGROUPS_PER_SUBMISSION {
+            let Dispatch { pipeline, bindings, workgroups: [x, y], copies } =
+                &self.dispatches[self.schedule[self.cursor]];
+            let z = copies * self.items as u32;
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
-            pass.dispatch_workgroups(workgroups[0], workgroups[1], copies * self.items as u32);
+            pass.dispatch_workgroups(*x, *y, z);
+            workgroups += (x * y) as usize * z as usize;
+            self.cursor += 1;
         }
         drop(pass);
         self.traffic.dispatches += self.cursor - start;

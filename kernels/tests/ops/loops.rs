@@ -1,5 +1,6 @@
 use crate::harness::Fill::{Real, Whole};
 use crate::harness::check;
+use propsmith_kernels::gpu::{Batch, Gpu};
 use propsmith_kernels::noise::gaussian;
 use propsmith_kernels::{Branch, Builder};
 
@@ -100,4 +101,17 @@ fn a_long_chain_reuses_two_buffers() {
     let input = b.input(10, 10).unwrap();
     let output = (0..50).try_fold(input, |tensor, _| b.normalise(tensor, None)).unwrap();
     assert_eq!(b.finish(&[output]).bytes_per_item(), 3 * 400);
+}
+
+#[test]
+fn heavy_dispatches_make_shorter_submissions() {
+    let Some(gpu) = Gpu::for_tests() else { return };
+    let mut b = Builder::default();
+    let start = b.zero(1024, 1024).unwrap();
+    let output = (0..3).try_fold(start, |sum, _| b.combine(sum, sum, [1.0; 2])).and_then(|sum| b.max_pool(sum, 1024));
+    let mut batch = Batch::new(gpu, b.finish(&[output.unwrap()]).into(), 8).unwrap();
+    for (items, submissions) in [(1, 1), (8, 3)] {
+        assert_eq!(batch.run(&vec![[]; items]).unwrap(), vec![[[0.0; 1024]]; items]);
+        assert_eq!(batch.traffic().submissions, submissions);
+    }
 }
