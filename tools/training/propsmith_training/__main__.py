@@ -59,6 +59,10 @@ def _train(options: argparse.Namespace) -> None:
     if options.threads:
         torch.set_num_threads(options.threads)
     torch.set_flush_denormal(True)
+    if torch.cuda.is_available():
+        torch.cuda.set_device(loop.device())
+        # TF32 is as exact as a pack's weights.
+        torch.set_float32_matmul_precision("high")
     run = Run(options.run)
     pack, stage, batch_size = run.pack(), options.stage, options.batch or BATCH_SIZES[options.stage]
     _check_suits(pack, Catalogue(options.dataset))

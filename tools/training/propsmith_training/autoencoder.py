@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from . import patches
 from .modules import Context, Network, Points, Spec, gather
-from .native import knn
+from .search import knn
 
 # The upsampler is tiny, so a few shapes of each batch are enough for it.
 UPSAMPLED_SHAPES = 4
@@ -54,26 +54,29 @@ class Autoencoder(nn.Module):
         """The terms of the loss, in the order of `LOSS_WEIGHTS`."""
         cloud, control, noise, moves, target, probes, coloured = examples
         anchors, surface = self.decode(control + moves, self.encode(cloud, control) + noise)
-        position, normal, colour, distance = probes.split([3, 3, 3, 1], -1)
-        distance = distance[..., 0]
-        field = patches.evaluate(surface, position)
-        nearness = 0.03 / (0.03 + distance.abs())
-        on_surface = nearness**3
-        normal_error = _length(functional.normalize(field.normal, dim=-1, eps=0.1) - normal)
-        colour_error = _length(field.colour - colour) * coloured[:, None]
         parents = Points(*(part[:UPSAMPLED_SHAPES].detach() for part in anchors))
         dense = self.upsampler(parents, Context()).positions
-        terms = [
-            ((field.distance - distance).abs() * nearness).sum() / nearness.sum(),
-            (normal_error * on_surface).sum() / on_surface.sum(),
-            (colour_error * on_surface).sum() / on_surface.sum(),
-            _chamfer(anchors.positions, target),
-            _chamfer(dense, target[:UPSAMPLED_SHAPES]),
-        ]
-        return torch.stack(terms)
+        spread = [_chamfer(anchors.positions, target), _chamfer(dense, target[:UPSAMPLED_SHAPES])]
+        return torch.cat([_field_errors(surface, probes, coloured).mean(0), torch.stack(spread)])
+
+    def errors(self, cloud: Tensor, probes: Tensor, control: Tensor, coloured: Tensor) -> Tensor:
+        """How badly each shape comes back, in the terms of the loss that concern its surface."""
+        errors = _field_errors(self.decode(control, self.encode(cloud, control))[1], probes, coloured)
+        return (errors * errors.new_tensor(list(LOSS_WEIGHTS.values())[:3])).sum(1)
 
 
 LOSS_WEIGHTS = {"distance": 50.0, "normal": 1.0, "colour": 4.0, "anchors": 10.0, "upsampler": 2.0}
+
+
+def _field_errors(surface: Points, probes: Tensor, coloured: Tensor) -> Tensor:
+    """Each shape's errors of distance, normal and colour."""
+    position, normal, colour, distance = probes.split([3, 3, 3, 1], -1)
+    field, nearness = patches.evaluate(surface, position), 0.03 / (0.03 + distance[..., 0].abs())
+    distance_error = (field.distance - distance[..., 0]).abs()
+    normal_error = _length(functional.normalize(field.normal, dim=-1, eps=0.1) - normal)
+    colour_error = _length(field.colour - colour) * coloured[:, None]
+    weighted = (distance_error, nearness), (normal_error, nearness**3), (colour_error, nearness**3)
+    return torch.stack([(error * weight).sum(1) / weight.sum(1) for error, weight in weighted], 1)
 
 
 def _length(vectors: Tensor) -> Tensor:

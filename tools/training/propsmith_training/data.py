@@ -1,25 +1,25 @@
 """Chooses which shapes a batch holds."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from . import dragging
-from .autoencoder import Examples
-from .modules import Spec, gather
-from .native import DRAW, Shapes, fps
+from .modules import Spec
+from .native import DRAW, Shapes
 
 # The share of a class's examples that come from its procedural family, where it has one. The autoencoder must suit any
 # art. Where control points could be of either kind, the feature model had better pick the kind that decodes cleanly.
-PROCEDURAL_SHARES = {"autoencoder": 0.5, "positions": 0.65, "features": 0.82}
+PROCEDURAL_SHARES = {"autoencoder": 0.5, "positions": 0.55, "features": 0.65}
 # The share of the autoencoder's examples that come from classes which the pack does not generate.
-BACKGROUND_SHARE = 0.2
-# The share of the autoencoder's examples whose control points are dragged.
-EDITED_SHARE = 0.125
-PROBES = 1280
+BACKGROUND_SHARE = 0.25
+# Beside a procedural family, art has no more of a class than this for each of its meshes.
+MOST_FOR_ONE = 0.015
+# This share of a class's art decodes best, and counts fully for the denoisers. The rest would teach blotched props.
+CLEAN_SHARE = 0.6
 
 
 class Catalogue:
@@ -39,10 +39,11 @@ class Dataset(Catalogue):
         super().__init__(folder)
         self.shapes = Shapes(folder)
 
-    def _class_weights(self, name: str, usable: np.ndarray, procedural_share: float) -> np.ndarray:
-        members = usable & (self.columns["class"] == name)
-        procedural, art = members & self.columns["procedural"], members & ~self.columns["procedural"]
-        return uniform(procedural_share * uniform(procedural) + (1 - procedural_share) * uniform(art))
+    def _class_weights(self, name: str, worth: np.ndarray, procedural_share: float) -> np.ndarray:
+        members = worth * (self.columns["class"] == name)
+        procedural, art = members * self.columns["procedural"], members * ~self.columns["procedural"]
+        art_share = min(1 - procedural_share, MOST_FOR_ONE * np.count_nonzero(art))
+        return uniform((1 - art_share) * uniform(procedural) + art_share * uniform(art))
 
     def autoencoder_weights(self, classes: list[str], split: str) -> np.ndarray:
         """How likely each shape is to be drawn for the autoencoder."""
@@ -52,8 +53,8 @@ class Dataset(Catalogue):
         background = usable & ~np.isin(self.columns["class"], classes) & (split == "train")
         return uniform((1 - BACKGROUND_SHARE) * named + BACKGROUND_SHARE * uniform(background))
 
-    def generator_weights(self, name: str, stage: str) -> np.ndarray:
-        """How likely each shape is to be drawn as an example of a class for a denoiser."""
+    def generator_weights(self, name: str, stage: str, errors: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """How likely each shape is to be drawn for a denoiser. `errors` says how badly some shapes decode."""
         usable = (self.columns["split"] == "train") & (self.columns["class"] == name)
         # Mirroring half of a lopsided shape makes nonsense, and unpainted meshes would teach grey props.
         for wanted in (self.columns["symmetric"] | (not self.classes[name]["symmetric"]), self.columns["coloured"]):
@@ -61,34 +62,16 @@ class Dataset(Catalogue):
                 usable = usable & wanted
         if not usable.any():
             raise ValueError(f"the dataset has no training shape of class {name}")
-        return self._class_weights(name, usable, PROCEDURAL_SHARES[stage])
+        worth, art = usable.astype(float), np.flatnonzero(usable & ~self.columns["procedural"])
+        if len(art):
+            found = errors(art)
+            worth[art] = np.minimum(np.quantile(found, CLEAN_SHARE) / found, 1) ** 3
+        return self._class_weights(name, worth, PROCEDURAL_SHARES[stage])
 
-    def autoencoder_batch(
-        self, networks: Spec, weights: np.ndarray, size: int, random: np.random.Generator, augment: bool
-    ) -> Examples:
-        """Halves of shapes drawn by `weights`."""
-        draws = draw(weights, size, random)
-        draws["left"] = random.random(size) < 0.5
-        if augment:
-            draws["strength"] = random.uniform(0.5, 2.0, size)
-            draws["turns"] = random.random(size) < 0.15
-            draws["recolour"] = random.random(size) < 0.25
-        count = networks["control_points"]
-        cloud, probes, control = self.shapes.draw(draws, networks, PROBES)
-        noise = torch.zeros(size, count, networks["feature_denoiser"]["channels"])
-        moves = torch.zeros_like(control)
-        target = cloud[:, : networks["cloud_points"] - networks.get("edge_points", 0), :3].clone()
-        if augment:
-            # Users may place control points themselves, so some shapes get them on the surface instead.
-            control[:1] = gather(cloud[:1, :, :3], fps(cloud[:1, :, :3], count))
-            control = jitter(control, 0.03)
-            noise = jitter(noise, 0.3)
-            edited = slice(size - max(1, round(size * EDITED_SHARE)), size)
-            moves[edited] = dragging.random_moves(control[edited])
-            target[edited] = dragging.bend(target[edited], control[edited], moves[edited])[0]
-            probes[edited] = dragging.bend_probes(probes[edited], control[edited], moves[edited])
+    def halves(self, networks: Spec, draws: np.ndarray) -> list[Tensor]:
+        """The clouds, probes and control points of some draws, and whether each is coloured."""
         coloured = torch.from_numpy(self.columns["coloured"][draws["shape"]]).float()
-        return Examples(cloud, control, noise, moves, target, probes, coloured)
+        return [*self.shapes.draw(draws, networks, networks["cloud_points"]), coloured]
 
 
 def draw(weights: np.ndarray, size: int, random: np.random.Generator) -> np.ndarray:
@@ -99,9 +82,13 @@ def draw(weights: np.ndarray, size: int, random: np.random.Generator) -> np.ndar
     return draws
 
 
-def jitter(values: Tensor, most: float) -> Tensor:
-    """Adds Gaussian noise whose deviation differs from shape to shape."""
-    return values + torch.randn_like(values) * torch.rand(len(values), 1, 1, device=values.device) * most
+def draw_varied(weights: np.ndarray, size: int, random: np.random.Generator) -> np.ndarray:
+    """Draws of either half, varied further than would suit the class."""
+    draws = draw(weights, size, random)
+    draws["strength"] = random.uniform(0.5, 2.0, size)
+    for flag, chance in (("left", 0.5), ("turns", 0.25), ("recolour", 0.25)):
+        draws[flag] = random.random(size) < chance
+    return draws
 
 
 def uniform(weights: np.ndarray) -> np.ndarray:

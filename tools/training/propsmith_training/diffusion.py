@@ -45,7 +45,7 @@ class DenoisingLoss(nn.Module):
         super().__init__()
         self.denoiser = denoiser
 
-    def forward(self, *batches: tuple[Tensor, Tensor, Tensor]) -> Tensor:
+    def forward(self, *batches: list[Tensor]) -> Tensor:
         """Each batch holds clean values, labels and control points."""
         errors = []
         for clean, label, control in batches:

@@ -13,7 +13,7 @@ from .modules import Context
 from .pack import DENOISERS, SlidePack
 from .sampling import sample_latent
 
-TINY = Architecture(control_points=8, channels=5, cloud_points=128, width=64, anchor_width=32, depths=(1, 1, 1, 1))
+TINY = Architecture(8, 5, 128, ((32, 1), (64, 1)), ((64, 1), (32, 1), (32, 1)), (32, 1), (64, 1))
 CLASSES = [{"name": "even", "metres": 1.0, "symmetric": True}, {"name": "odd", "metres": 2.0, "symmetric": False}]
 SEED = 2**40 + 7
 STEPS = 5

@@ -9,6 +9,8 @@ from torch.nn import functional
 from .native import call
 
 NORM_EPSILON = 1e-5
+# From this many rows on, a GPU is faster with fused attention.
+FUSED_ROWS = 128
 
 
 def _is_native(values: Tensor) -> bool:
@@ -46,13 +48,34 @@ def attend(projected: Tensor, heads: int, positions: Tensor | None, falloff: flo
         attended: Tensor = _Attend.apply(split, positions, _by_head(falloff, heads, split))  # type: ignore[no-untyped-call]
         return attended
     query, key, value = split.permute(2, 0, 3, 1, 4)
-    # Plain products train faster than PyTorch's fused attention at these sizes.
+    if positions is not None and len(positions[0]) >= FUSED_ROWS and query.is_cuda and torch.compiler.is_compiling():
+        return attend_in_one_pass(query, key, value, positions, _by_head(falloff, heads, split))
+    # Otherwise plain products train faster than PyTorch's fused attention.
     logits = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
     if positions is not None:
         x, y, z = ((axis[:, :, None] - axis[:, None]).square() for axis in positions.unbind(2))
         falloffs = _by_head(falloff, heads, split)[:, None, None]
         logits = logits.addcmul_((x + y + z)[:, None].to(logits), falloffs.to(logits), value=-1)
     return torch.matmul(logits.softmax(-1), value).transpose(1, 2).flatten(2)
+
+
+def attend_in_one_pass(query: Tensor, key: Tensor, value: Tensor, positions: Tensor, falloffs: Tensor) -> Tensor:
+    """PyTorch's fused attention, which is fast only without a bias. So more channels carry the squared distances."""
+    width, positions = query.shape[-1], positions[:, None].expand(-1, len(falloffs), -1, -1)
+    asked = functional.pad(2 * positions, (0, 1), value=-1) * (falloffs[:, None, None] * width**0.5)
+    offered = torch.cat([positions, positions.square().sum(-1, keepdim=True)], -1)
+    (asked, asked_rest), (offered, offered_rest) = _in_two(asked), _in_two(offered)
+    query = torch.cat([query, torch.cat([asked, asked, asked_rest, asked_rest], -1).to(query)], -1)
+    key = torch.cat([key, torch.cat([offered, offered_rest, offered, offered_rest], -1).to(key)], -1)
+    value = functional.pad(value, (0, key.shape[-1] - width))
+    attended = functional.scaled_dot_product_attention(query, key, value, scale=width**-0.5)
+    return attended[..., :width].transpose(1, 2).flatten(2)
+
+
+def _in_two(values: Tensor) -> tuple[Tensor, Tensor]:
+    """The part that bf16 holds exactly, and the rest. The compiler would drop a plain conversion."""
+    upper = (values.contiguous().view(torch.int32) & -0x10000).view(torch.float32)
+    return upper, values - upper
 
 
 def _by_head(falloff: float, heads: int, beside: Tensor) -> Tensor:

@@ -11,15 +11,15 @@ import torch
 from torch import nn
 from torch.utils._pytree import tree_map
 
-from . import cluster
+from . import cluster, gpu
 from .optimiser import Optimiser
 from .run import Run
 
-WARMUP_STEPS = 60
+WARMUP_STEPS = 100
 # The learning rate falls to nothing over this last share of the budget.
 COOLDOWN = 0.6
 AVERAGE_DECAY = 0.99
-CHECKPOINT_SECONDS = 120
+CHECKPOINT_SECONDS = {"cpu": 120, "cuda": 30}
 
 
 @dataclass
@@ -34,6 +34,9 @@ class Task:
     batch_size: int
     rate: float
     validate: Callable[[], str] = lambda: ""
+    # Host work between steps, which a CUDA graph cannot hold.
+    refresh: Callable[[], None] = lambda: None
+    has_fixed_sizes: bool = False
 
 
 def device() -> torch.device:
@@ -59,32 +62,22 @@ def train(run: Run, task: Task, minutes: float) -> None:
     loss, progress = cluster.join(task.loss, device()), cluster.from_leader(progress)
     average.load_state_dict(cluster.from_leader(average.state_dict()))
     optimiser.load_state_dict(tree_map(_to_device, cluster.from_leader(optimiser.state_dict())))
-    weights = torch.tensor(list(task.weights.values()), device=device())
-
-    def backward() -> torch.Tensor:
-        with low_precision():
-            terms: torch.Tensor = loss(*tree_map(_to_device, task.batch()))
-        model.zero_grad()
-        torch.autograd.backward(terms.float() @ weights)
-        return terms.detach()
-
+    rate, share = torch.zeros(2, device=device())
+    step = _step(task, loss, optimiser, average, rate, share)
     interrupts: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: interrupts.append(number))
     budget, interrupted = minutes * 60, 0.0
     while progress["seconds"] < budget and not interrupted:
         before, terms = dict(progress), []
-        stop = min(budget, progress["seconds"] + CHECKPOINT_SECONDS)
+        stop = min(budget, progress["seconds"] + CHECKPOINT_SECONDS[device().type])
         while progress["seconds"] < stop and not interrupted:
             started, core_started = time.monotonic(), time.process_time()
-            terms.append(backward())
-            if nn.utils.clip_grad_norm_(model.parameters(), 1.0).isfinite():
-                schedule = min((progress["steps"] + 1) / WARMUP_STEPS, (1 - progress["seconds"] / budget) / COOLDOWN)
-                with low_precision():
-                    optimiser.step(task.rate * min(1.0, schedule))
-            with torch.no_grad():
-                share = max(1 - AVERAGE_DECAY, 5 / (progress["steps"] + 5))
-                torch._foreach_lerp_(list(average.parameters()), list(model.parameters()), share)
+            schedule = min((progress["steps"] + 1) / WARMUP_STEPS, (1 - progress["seconds"] / budget) / COOLDOWN)
+            rate.fill_(task.rate * min(1.0, schedule))
+            share.fill_(max(1 - AVERAGE_DECAY, 5 / (progress["steps"] + 5)))
+            task.refresh()
+            terms.append(step())
             # Every process must keep the same clock, or their learning rates and last steps would differ.
             own = [time.monotonic() - started, time.process_time() - core_started, task.batch_size, len(interrupts)]
             seconds, core_seconds, examples, interrupted = cluster.total(own, device())
@@ -103,6 +96,34 @@ def train(run: Run, task: Task, minutes: float) -> None:
             tally = f"{progress['seconds'] / 60:.1f} min, {progress['examples']:.0f} examples, {speed:.0f}/s"
             print(f"{task.stage} {tally}: {describe(task.weights, terms)}{task.validate()}", flush=True)
     cluster.leave()
+
+
+def _step(
+    task: Task, loss: nn.Module, optimiser: Optimiser, average: nn.Module, rate: torch.Tensor, share: torch.Tensor
+) -> Callable[[], torch.Tensor]:
+    """One step, which returns the terms of the loss. It reads `rate` and the average's `share` each time."""
+    weights = torch.tensor(list(task.weights.values()), device=device())
+    is_replayed = task.has_fixed_sizes and device().type == "cuda" and cluster.size() == 1
+    batch, forward = (
+        torch.compile(work, dynamic=False, disable=not is_replayed) for work in (task.batch, loss.forward)
+    )
+    averaged, parameters = (list[torch.Tensor](model.parameters()) for model in (average, task.model))
+
+    def step() -> torch.Tensor:
+        arguments = tree_map(_to_device, batch())
+        with low_precision():
+            terms: torch.Tensor = forward(*arguments)
+        task.model.zero_grad()
+        torch.autograd.backward((terms.float() * weights).sum())
+        with low_precision():
+            optimiser.step(rate)
+        with torch.no_grad():
+            changes = torch._foreach_sub(parameters, averaged)
+            torch._foreach_mul_(changes, share)
+            torch._foreach_add_(averaged, changes)
+        return terms.detach()
+
+    return gpu.replayed(step) if is_replayed else step
 
 
 def describe(names: dict[str, float], terms: list[torch.Tensor]) -> str:

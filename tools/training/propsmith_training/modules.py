@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .fused import attend, modulate, normalise, pool, squared_relu
-from .native import fps, knn
+from .search import fps, knn
 
 Spec = dict[str, Any]
 

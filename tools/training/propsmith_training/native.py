@@ -91,21 +91,3 @@ class Polygons(_Dataset):
     def batches(self, order: dict[str, Any]) -> list[dict[str, Tensor]]:
         """The arrays for an `Order` of `tools/dataset/src/lowpoly/batch.rs`."""
         return [load(file) for file in self._fetch("lowpoly_batches", json.dumps(order).encode())]
-
-
-def knn(queries: Tensor, sources: Tensor, count: int) -> Tensor:
-    """Indices of each query's nearest sources, nearest first."""
-    if queries.is_cuda:
-        return torch.cdist(queries, sources).topk(count, largest=False).indices
-    queries, sources = queries.float().contiguous(), sources.float().contiguous()
-    nearest = torch.empty(*queries.shape[:2], count, dtype=torch.int32)
-    call("knn", len(queries), queries, queries.shape[1], sources, sources.shape[1], nearest, count)
-    return nearest.long()
-
-
-def fps(points: Tensor, count: int) -> Tensor:
-    """Indices of farthest point samples, starting at point 0."""
-    local = points.float().cpu().contiguous()
-    chosen = torch.empty(len(points), count, dtype=torch.int32)
-    call("fps", len(local), local, local.shape[1], chosen, count)
-    return chosen.to(points.device, torch.int64)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 MOMENTUM = 0.92
-WEIGHT_DECAY = 0.02
+WEIGHT_DECAY = 0.04
 HIDDEN_LAYERS = ("qkv", "merge", "expand", "reduce", "split", "output")
 
 
@@ -32,7 +32,7 @@ class Optimiser:
 
     def __init__(self, model: nn.Module) -> None:
         self.groups: dict[torch.Size, list[Tensor]] = {}
-        others = []
+        self.parameters, others = list(model.parameters()), []
         for name, parameter in model.named_parameters():
             if not parameter.requires_grad:
                 continue
@@ -42,19 +42,30 @@ class Optimiser:
                 others.append(parameter)
         self.momenta = [torch.zeros_like(torch.stack(group)) for group in self.groups.values()]
         self.adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+        self.backend = torch.get_device_module(others[0].device)
+        self.streams = [self.backend.Stream() for _ in self.groups]
 
     @torch.no_grad()
-    def step(self, rate: float) -> None:
-        """Applies the gradients."""
-        for (shape, group), momentum in zip(self.groups.items(), self.momenta, strict=True):
-            gradient = torch.stack([parameter.grad for parameter in group if parameter.grad is not None])
-            momentum.lerp_(gradient, 1 - MOMENTUM)
-            updates = _orthogonalised(gradient.lerp_(momentum, MOMENTUM))
-            for parameter, update in zip(group, updates, strict=True):
+    def step(self, rate: Tensor) -> None:
+        """Clips and applies the gradients. Those that are not finite count for nothing. It never waits for a GPU."""
+        is_broken = ~nn.utils.clip_grad_norm_(self.parameters, 1.0).isfinite()
+        main = self.backend.current_stream()
+        # No group fills a GPU, so they run side by side.
+        for group, momentum, stream in zip(self.groups.values(), self.momenta, self.streams, strict=True):
+            stream.wait_stream(main)
+            with self.backend.stream(stream):
+                gradient = torch.stack([parameter.grad for parameter in group if parameter.grad is not None])
+                momentum.lerp_(gradient.masked_fill_(is_broken, 0), 1 - MOMENTUM)
+                updates = _orthogonalised(gradient.lerp_(momentum, MOMENTUM)).float().contiguous()
+                torch._foreach_mul_(group, 1 - rate * WEIGHT_DECAY)
                 # This scale gives the update the size of AdamW's.
-                parameter.mul_(1 - rate * WEIGHT_DECAY).sub_(update, alpha=rate * 0.2 * max(shape) ** 0.5)
-        self.adam.param_groups[0]["lr"] = rate
+                torch._foreach_sub_(group, (updates * (rate * (0.2 * max(group[0].shape) ** 0.5))).unbind())
+        self.adam.param_groups[0].update(lr=rate, capturable=rate.is_cuda)
+        # The fused AdamW skips a step by this attribute, as it does for a gradient scaler.
+        vars(self.adam)["found_inf"] = is_broken.float()
         self.adam.step()
+        for stream in self.streams:
+            main.wait_stream(stream)
 
     def state_dict(self) -> dict[str, Any]:
         """What a checkpoint keeps."""

@@ -10,7 +10,8 @@ import torch
 from torch import Tensor
 
 from .modules import Points, gather
-from .native import call, knn
+from .native import call
+from .search import knn
 
 CHANNELS = 61
 # The sixth nearest anchor sets the radius within which the other five blend.

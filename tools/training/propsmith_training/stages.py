@@ -1,23 +1,25 @@
 """What each stage trains on."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import torch
 from torch import Tensor
 
 from .autoencoder import LOSS_WEIGHTS, Examples
-from .data import Dataset, draw, jitter
+from .data import Dataset, draw, draw_varied
 from .diffusion import DenoisingLoss
 from .dragging import random_moves
+from .gpu import Reservoir
 from .loop import Task, describe, device, low_precision
+from .native import DRAW
 from .pack import SlidePack
+from .perturbation import jitter, perturbed, unperturbed
 
 # Sampled control points are a little off, so the feature model learns from such points.
 CONTROL_JITTER = 0.025
 # It also sees this share with dragged points, so that features drawn again after an edit follow the points.
 DRAGGED_SHARE = 0.08
-CHUNK = 64
+# How many shapes are encoded at once outside a training step.
+CHUNKS = {"cpu": 64, "cuda": 512}
 
 
 def autoencoder_task(
@@ -33,13 +35,20 @@ def autoencoder_task(
     def validate() -> str:
         if not held_out.any():
             return ""
-        batch = dataset.autoencoder_batch(networks, held_out, CHUNK, np.random.default_rng(0), augment=False)
-        return "; validation " + describe(LOSS_WEIGHTS, [model(Examples(*(part.to(device()) for part in batch)))])
+        halves = dataset.halves(networks, draw(held_out, CHUNKS[device().type], np.random.default_rng(0)))
+        examples = unperturbed(networks, *(column.to(device()) for column in halves))
+        return "; validation " + describe(LOSS_WEIGHTS, [model(examples)])
+
+    def fresh(size: int) -> list[Tensor]:
+        return dataset.halves(networks, draw_varied(weights, size, random))
+
+    reservoir = Reservoir(fresh, device()) if device().type == "cuda" else None
 
     def batch() -> list[Examples]:
-        return [dataset.autoencoder_batch(networks, weights, batch_size, random, augment=True)]
+        return [perturbed(networks, *(_some(reservoir.columns, batch_size) if reservoir else fresh(batch_size)))]
 
-    return Task(stage, model, model, LOSS_WEIGHTS, batch, batch_size, rate, validate)
+    refresh = reservoir.refresh if reservoir else lambda: None
+    return Task(stage, model, model, LOSS_WEIGHTS, batch, batch_size, rate, validate, refresh, has_fixed_sizes=True)
 
 
 def denoiser_task(
@@ -55,12 +64,21 @@ def denoiser_task(
     pools = [[torch.cat(column) for column in zip(*group, strict=True)] for group in by_halves.values()]
     sizes = [max(1, batch_size * len(group) // len(classes)) for group in by_halves.values()]
 
-    def batch() -> Sequence[tuple[Tensor, ...]]:
-        picks = [torch.randint(len(pool[0]), [size], device=device()) for pool, size in zip(pools, sizes, strict=True)]
-        return [tuple(column[pick] for column in pool) for pool, pick in zip(pools, picks, strict=True)]
+    def batch() -> list[list[Tensor]]:
+        return [_some(pool, size) for pool, size in zip(pools, sizes, strict=True)]
 
     denoiser = pack.denoisers[stage]
-    return Task(stage, denoiser, DenoisingLoss(denoiser), {"v": 1.0}, batch, sum(sizes), rate)
+    return Task(stage, denoiser, DenoisingLoss(denoiser), {"v": 1.0}, batch, sum(sizes), rate, has_fixed_sizes=True)
+
+
+def _some(columns: list[Tensor], count: int) -> list[Tensor]:
+    """The same random rows of each column."""
+    picks = torch.randint(len(columns[0]), [count], device=columns[0].device)
+    return [column[picks] for column in columns]
+
+
+def _chunks(draws: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(draws, -(-len(draws) // CHUNKS[device().type]))
 
 
 @torch.no_grad()
@@ -68,23 +86,30 @@ def _examples(
     pack: SlidePack, dataset: Dataset, stage: str, name: str, halves: int, count: int
 ) -> tuple[Tensor, Tensor]:
     """The values to denoise and their control points, with the halves of one prop joined."""
-    networks, encoder = pack.header["networks"], pack.autoencoder.to(device())
-    draws = draw(dataset.generator_weights(name, stage), count, np.random.default_rng())
+    networks, autoencoder = pack.header["networks"], pack.autoencoder.to(device())
+
+    def errors(shapes: np.ndarray) -> np.ndarray:
+        plain = np.zeros(len(shapes), DRAW)
+        plain["shape"] = shapes
+        chunks = (dataset.halves(networks, chunk) for chunk in _chunks(plain))
+        return torch.cat([autoencoder.errors(*(part.to(device()) for part in chunk)) for chunk in chunks]).cpu().numpy()
+
+    draws = draw(dataset.generator_weights(name, stage, errors), count, np.random.default_rng())
     draws["strength"] = 0.8
     draws["turns"] = halves == 2
     draws = draws.repeat(halves)
     draws["left"][1::2] = True
     values, controls = [], []
-    for chunk in np.array_split(draws, -(-len(draws) // CHUNK)):
-        drawn = dataset.shapes.draw(chunk, networks, 1)
-        cloud, _, control = (part.to(device()) for part in drawn)
+    # Positions need no cloud, and drawing one takes most of the time.
+    sizes = networks if stage == "features" else {**networks, "cloud_points": 1, "edge_points": 0}
+    for chunk in _chunks(draws):
+        cloud, _, control = (part.to(device()) for part in dataset.shapes.draw(chunk, sizes, 1))
         if stage == "features":
             control = jitter(control, CONTROL_JITTER)
         with low_precision():
-            values.append(encoder.encode(cloud, control) if stage == "features" else control)
+            values.append(autoencoder.encode(cloud, control) if stage == "features" else control)
         if stage == "features":
-            is_dragged = torch.rand(len(control), 1, 1) < DRAGGED_SHARE
-            control = control + (random_moves(control.cpu()) * is_dragged).to(device())
+            control = control + random_moves(control) * (torch.rand_like(control[:, :1, :1]) < DRAGGED_SHARE)
         controls.append(control)
     shape = (count, halves * networks["control_points"], -1)
     return torch.cat(values).view(shape), torch.cat(controls).view(shape)

@@ -5,7 +5,7 @@ import torch
 
 from propsmith_training import fused, patches
 from propsmith_training.modules import Points
-from propsmith_training.native import knn
+from propsmith_training.search import knn
 
 
 def value_and_gradients(function, *inputs):
@@ -56,3 +56,14 @@ def test_the_steps_of_a_block(rows):
     assert_bf16_agrees(fused.modulate, 3 * torch.randn(3, rows, 40), torch.randn(3, 80))
     assert_bf16_agrees(fused.squared_relu, torch.randn(3, rows, 40).bfloat16())
     assert_bf16_agrees(lambda qkv: fused.attend(qkv, 2, positions, 8.0), torch.randn(3, rows, 192).bfloat16())
+
+
+def test_attention_in_one_pass_keeps_a_steep_falloff_in_bf16():
+    positions, qkv = 2 * torch.rand(2, 200, 3) - 1, torch.randn(2, 200, 192).bfloat16()
+
+    def in_one_pass(qkv):
+        parts = qkv.unflatten(2, (3, 2, -1)).permute(2, 0, 3, 1, 4)
+        return fused.attend_in_one_pass(*parts, positions, torch.tensor([60.0, 15.0]))
+
+    expected = value_and_gradients(lambda qkv: fused.attend(qkv, 2, positions, 60.0), qkv.float())
+    assert_agree(value_and_gradients(in_one_pass, qkv), expected, 0.015)

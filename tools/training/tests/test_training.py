@@ -8,10 +8,11 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from propsmith_training import dragging, fixtures, native, optimiser
+from propsmith_training import dragging, fixtures, optimiser, search
 from propsmith_training.__main__ import main
 from propsmith_training.data import Dataset
 from propsmith_training.pack import PolygenPack, SlidePack
+from propsmith_training.perturbation import perturbed
 from propsmith_training.polygen import fixtures as polygen_fixtures
 from propsmith_training.polygen.stages import Meshes
 from propsmith_training.run import Run
@@ -139,7 +140,10 @@ def test_validation_shapes_are_never_drawn_for_training(dataset):
     data = Dataset(dataset)
     data.columns["split"] = np.where(np.arange(len(data.columns["split"])) % 2, "validation", "train")
     held_out = data.columns["split"] == "validation"
-    for weights in (data.autoencoder_weights(["rock"], "train"), data.generator_weights("tent", "features")):
+    for weights in (
+        data.autoencoder_weights(["rock"], "train"),
+        data.generator_weights("tent", "features", np.ones_like),
+    ):
         assert weights.sum() == pytest.approx(1)
         assert not weights[held_out].any()
 
@@ -157,7 +161,7 @@ def test_native_neighbours_match_torch():
     torch.manual_seed(0)
     queries, sources = torch.rand(2, 19, 3), torch.rand(2, 45, 3)
     distances = (queries[:, :, None] - sources[:, None]).norm(dim=-1)
-    assert torch.equal(native.knn(queries, sources, 7), distances.topk(7, largest=False).indices)
+    assert torch.equal(search.knn(queries, sources, 7), distances.topk(7, largest=False).indices)
 
 
 def test_muon_evens_out_singular_values():
@@ -172,3 +176,31 @@ def test_muon_ignores_the_size_of_a_gradient(size):
     torch.set_flush_denormal(True)
     gradient = torch.randn(1, 128, 1) * torch.randn(256)
     assert torch.allclose(optimiser._orthogonalised(size * gradient), optimiser._orthogonalised(gradient), atol=1e-3)
+
+
+def test_a_gradient_that_is_not_finite_changes_no_weight_but_by_decay():
+    model = torch.nn.ModuleDict({"qkv": torch.nn.Linear(4, 6)})
+    steps, before = optimiser.Optimiser(model), [parameter.clone() for parameter in model.parameters()]
+    (model["qkv"](torch.ones(4)).sum() * torch.inf).backward()
+    steps.step(torch.tensor(0.01))
+    torch.testing.assert_close(list(model.parameters()), before, rtol=1e-3, atol=0)
+
+
+def test_perturbed_probes_stay_on_their_own_cloud():
+    torch.manual_seed(0)
+    networks = SlidePack.load(TINY).header["networks"]
+    cloud, control = torch.rand(64, networks["cloud_points"], 9), torch.rand(64, 8, 3)
+    examples = perturbed(networks, cloud, torch.nn.functional.pad(cloud, (0, 1)), control, torch.ones(64))
+    is_still = ~examples.moves.any(dim=(1, 2))
+    assert not is_still.all()
+    assert not torch.equal(examples.cloud, cloud)
+    assert torch.equal(examples.probes[:56, :, :9], examples.cloud[:56])
+    torch.testing.assert_close(examples.probes[:, : examples.target.shape[1], :3], examples.target)
+
+
+def test_art_that_decodes_badly_is_seldom_an_example_for_a_denoiser(dataset):
+    data = Dataset(dataset)
+    data.columns["split"][:] = "train"
+    weights = data.generator_weights("tent", "features", lambda shapes: np.array([1.0, 1.0, 4.0]))
+    clean, alike, blotched = weights[data.columns["class"] == "tent"]
+    assert clean == alike > 10 * blotched > 0

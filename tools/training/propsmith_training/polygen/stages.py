@@ -1,6 +1,7 @@
 """What the two PolyGen stages train on."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +36,7 @@ GROUPS: dict[str, list[tuple[bool, str | None, float]]] = {
 }
 # The share of examples whose class is hidden. It is larger where a picture or voxels show the class anyway.
 CLASS_DROPOUT = {None: 0.1, "none": 0.04, "voxels": 0.5, "picture": 0.5}
-# So many examples are drawn at once, and batched with those of their own length.
+# At least so many examples are drawn at once, and batched with those of their own length.
 POOL = 600
 # The first vertices decide what a prop becomes, so in training they count for this much more.
 OPENING_WEIGHT = 3.0
@@ -87,15 +88,21 @@ class Meshes(Catalogue):
         return groups
 
     def stream(self, regular: bool, condition: str | None, tokens: int) -> Iterator[Batch]:
-        """Endless augmented groups."""
+        """Endless augmented groups. A thread prepares the next ones meanwhile."""
         weights, random = self.weights(regular, condition in CONTEXT_INPUTS), np.random.default_rng()
         # A small dataset may lack one form, and the other then takes its place.
         weights = weights if weights.any() else self.weights(not regular)
-        while True:
-            groups = self.groups(
-                random.choice(len(weights), POOL, p=weights), condition, tokens, int(random.integers(2**63))
-            )
-            yield from (groups[index] for index in random.permutation(len(groups)))
+
+        def pool() -> list[Batch]:
+            shapes = random.choice(len(weights), max(POOL, tokens // 3), p=weights)
+            groups = self.groups(shapes, condition, tokens, int(random.integers(2**63)))
+            return [groups[index] for index in random.permutation(len(groups))]
+
+        with ThreadPoolExecutor(1) as thread:
+            pending = thread.submit(pool)
+            while True:
+                groups, pending = pending.result(), thread.submit(pool)
+                yield from groups
 
 
 class BitsPerVertex(nn.Module):
