@@ -1,18 +1,18 @@
 //! Random warps and recolourings. Warps act on each axis alone, so flat panels and straight legs stay so.
 
 use crate::shape::Probe;
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec3, Vec3A};
 use propsmith::geometry::{Bounds, SurfacePoint};
 use propsmith_kernels::noise::Random;
 
-/// Intervals of the piecewise-linear warp between the centre and each end of an axis.
-const INTERVALS: usize = 2;
+/// The warp has one slope within this distance of the centre, and another beyond.
+const KNEE: f32 = 0.5;
 
 /// One draw of the augmentation.
 pub struct Variation {
     turn: Mat3,
-    /// By axis, then negative and positive side, then interval.
-    slopes: [[[f32; INTERVALS]; 2]; 3],
+    /// Within and beyond the knee, each on the negative and the positive side.
+    slopes: [[Vec3A; 2]; 2],
     shift: Vec3,
     scale: f32,
     tint: Mat3,
@@ -26,8 +26,8 @@ impl Variation {
         let (width, height) = (factor(0.07), factor(0.07));
         let (x, z) = (width * factor(0.04), width * factor(0.04));
         let across = [x * factor(0.04), x * factor(0.04)];
-        let up = [(); 2].map(|()| [(); INTERVALS].map(|()| height * factor(0.1)));
-        let along = [(); 2].map(|()| [(); INTERVALS].map(|()| z * factor(0.04)));
+        let up = [(); 2].map(|()| [(); 2].map(|()| height * factor(0.1)));
+        let along = [(); 2].map(|()| [(); 2].map(|()| z * factor(0.04)));
         let gain = Vec3::new(factor(0.04), factor(0.03), factor(0.04)) * factor(0.08);
         let mut tint = Mat3::from_diagonal(gain);
         if recolour {
@@ -35,7 +35,8 @@ impl Variation {
         }
         let quarter_turn = Mat3::from_cols(Vec3::NEG_Z, Vec3::Y, Vec3::X);
         let turn = (0..if turns { random.below(4) } else { 0 }).fold(Mat3::IDENTITY, |turn, _| turn * quarter_turn);
-        Self { turn, slopes: [[across; 2], up, along], shift: Vec3::ZERO, scale: 1.0, tint, brighten: gain - 1.0 }
+        let slopes = [0, 1].map(|part| [0, 1].map(|side| Vec3A::new(across[part], up[side][part], along[side][part])));
+        Self { turn, slopes, shift: Vec3::ZERO, scale: 1.0, tint, brighten: gain - 1.0 }
     }
 
     /// Makes the warp keep a shape with these bounds centred, with longest side 2.
@@ -49,19 +50,16 @@ impl Variation {
 
     /// The warped position, and the slope of the warp on each axis.
     fn warp(&self, position: Vec3) -> (Vec3, Vec3) {
-        let (mut warped, mut slope) = (Vec3::ZERO, Vec3::ZERO);
-        for axis in 0..3 {
-            let slopes = &self.slopes[axis][usize::from(position[axis] > 0.0)];
-            let along = position[axis].abs() * INTERVALS as f32;
-            let interval = (along as usize).min(INTERVALS - 1);
-            let length = slopes[..interval].iter().sum::<f32>() + slopes[interval] * (along - interval as f32);
-            warped[axis] = (length / INTERVALS as f32).copysign(position[axis]);
-            slope[axis] = slopes[interval];
-        }
-        ((warped + self.shift) * self.scale, slope * self.scale)
+        let position = Vec3A::from(position);
+        let [inner, outer] = self.slopes.map(|[low, high]| Vec3A::select(position.cmpgt(Vec3A::ZERO), high, low));
+        let within = position.clamp(Vec3A::splat(-KNEE), Vec3A::splat(KNEE));
+        let (warped, slope) =
+            (inner * within + outer * (position - within), Vec3A::select(within.cmpeq(position), inner, outer));
+        ((Vec3::from(warped) + self.shift) * self.scale, Vec3::from(slope * self.scale))
     }
 
     /// The probe as it would be on the varied shape. The distance is right to first order.
+    #[inline(always)]
     pub fn probe(&self, Probe { point, distance }: Probe) -> Probe {
         let (position, slope) = self.warp(self.turn * point.position);
         let (normal, stretch) = (self.turn * point.normal / slope).normalize_and_length();

@@ -44,6 +44,18 @@ impl Parts {
         self.mesh.colours.resize(self.mesh.triangles.len(), colour);
     }
 
+    /// The convex hull of some points.
+    pub fn hull(&mut self, points: &[Vec3], colour: Colour) {
+        let hull = solids::hull(points, points.len(), colour);
+        if self.coarse.is_some() {
+            return self.solids.extend(hull);
+        }
+        let (first, hull) = (self.mesh.positions.len() as u32, hull.unwrap_or_default().triangulated());
+        self.mesh.positions.extend(hull.positions);
+        self.mesh.triangles.extend(hull.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+        self.mesh.colours.extend(hull.colours);
+    }
+
     /// A box between two opposite corners.
     pub fn block(&mut self, from: [f32; 3], to: [f32; 3], colour: Colour) {
         let level = |y| rectangle(y, [from[0], to[0]], [from[2], to[2]]);
