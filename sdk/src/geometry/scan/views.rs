@@ -33,23 +33,30 @@ impl Views {
         }
     }
 
-    /// Floors the ground that is hidden from above and from the sides, unless it has a floor already.
+    /// Floors the ground that is hidden from above and from the sides, if most of it has no floor.
     fn close_bottom(&self, mesh: &mut TriangleMesh) {
         let bounds = mesh.bounds();
         let below = DepthImage::render(mesh, Vec3::NEG_Y, VIEW_PIXELS);
         let cell = bounds.size() * Vec3::new(1.0, 0.0, 1.0) / GROUND_CELLS as f32;
+        let corner = |index: usize| {
+            bounds.min + cell * Vec3::new((index % GROUND_CELLS) as f32, 0.0, (index / GROUND_CELLS) as f32)
+        };
+        let corners = (0..GROUND_CELLS * GROUND_CELLS).map(corner);
+        let hidden = Vec::from_iter(corners.filter(|corner| !self.sees(corner + cell / 2.0 + Vec3::Y * 0.05)));
+        let hollows = |depth: f32| {
+            let below = &below;
+            hidden.iter().filter(move |&corner| below.clearances(corner + cell / 2.0).iter().all(|&gap| gap > depth))
+        };
+        // Flooring only the deep places of a closed bottom would leave loose scraps under it.
+        if 2 * hollows(0.1).count() < hidden.len() {
+            return;
+        }
         let colour = mesh.colours.first().copied();
-        for index in 0..GROUND_CELLS * GROUND_CELLS {
-            let corner =
-                bounds.min + cell * Vec3::new((index % GROUND_CELLS) as f32, 0.0, (index / GROUND_CELLS) as f32);
-            let centre = corner + cell / 2.0;
-            let open = below.clearances(centre).iter().all(|&gap| gap > 0.06);
-            if open && !self.sees(centre + Vec3::Y * 0.05) {
-                let first = mesh.positions.len() as u32;
-                mesh.positions.extend([corner, corner + cell * Vec3::X, corner + cell, corner + cell * Vec3::Z]);
-                mesh.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
-                mesh.colours.extend(colour.into_iter().chain(colour));
-            }
+        for &corner in hollows(0.01) {
+            let first = mesh.positions.len() as u32;
+            mesh.positions.extend([corner, corner + cell * Vec3::X, corner + cell, corner + cell * Vec3::Z]);
+            mesh.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+            mesh.colours.extend(colour.into_iter().chain(colour));
         }
     }
 
