@@ -13,7 +13,7 @@ from .native import DRAW, Shapes
 
 # The share of a class's examples that come from its procedural family, where it has one. The autoencoder must suit any
 # art. Where control points could be of either kind, the feature model had better pick the kind that decodes cleanly.
-PROCEDURAL_SHARES = {"autoencoder": 0.5, "positions": 0.55, "features": 0.65}
+PROCEDURAL_SHARES = {"autoencoder": 0.5, "positions": 0.5, "features": 0.6}
 # The share of the autoencoder's examples that come from classes which the pack does not generate.
 BACKGROUND_SHARE = 0.25
 # Beside a procedural family, art has no more of a class than this for each of its meshes.

@@ -78,5 +78,8 @@ class Decoder(nn.Module):
         angles = torch.arange(steps, device=inputs.device)[:, None] * 0.5**pairs * (pairs < ROTARY_PAIRS)
         mask = torch.full((steps, given + steps), IMPOSSIBLE, device=inputs.device).triu(given + 1)
         for block in self.blocks:
-            features = block(features, batch["labels"], context, torch.polar(torch.ones_like(angles), angles), mask)
+            changed = block(features, batch["labels"], context, torch.polar(torch.ones_like(angles), angles), mask)
+            if (kept := batch.get("kept")) is not None:
+                changed = features.lerp(changed, (torch.rand_like(changed) < kept) / kept)
+            features = changed
         return features

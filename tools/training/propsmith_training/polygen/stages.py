@@ -36,6 +36,8 @@ GROUPS: dict[str, list[tuple[bool, str | None, float]]] = {
 }
 # The share of examples whose class is hidden. It is larger where a picture or voxels show the class anyway.
 CLASS_DROPOUT = {None: 0.1, "none": 0.04, "voxels": 0.5, "picture": 0.5}
+# Dropout on what each block adds, for raw art. It is scarce, and would be learned by heart.
+RAW_DROPOUT = 0.12
 # At least so many examples are drawn at once, and batched with those of their own length.
 POOL = 600
 # The first vertices decide what a prop becomes, so in training they count for this much more.
@@ -96,7 +98,8 @@ class Meshes(Catalogue):
         def pool() -> list[Batch]:
             shapes = random.choice(len(weights), max(POOL, tokens // 3), p=weights)
             groups = self.groups(shapes, condition, tokens, int(random.integers(2**63)))
-            return [groups[index] for index in random.permutation(len(groups))]
+            dropout = {} if regular else {"kept": torch.tensor(1 - RAW_DROPOUT)}
+            return [groups[index] | dropout for index in random.permutation(len(groups))]
 
         with ThreadPoolExecutor(1) as thread:
             pending = thread.submit(pool)
