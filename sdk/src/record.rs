@@ -1,5 +1,6 @@
 //! How a prop was made, as prop files and latent bytes store it. `docs/formats.md` is its reference.
 
+use crate::geometry::Bounds;
 use crate::input::invalid;
 use crate::placement::Placement;
 use crate::{Error, Result, Settings};
@@ -36,6 +37,9 @@ pub struct Latent {
     pub features: Vec<f32>,
     #[serde(default)]
     pub wide: bool,
+    /// The box that an encoded prop is kept to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limits: Option<Bounds>,
     #[serde(flatten)]
     pub placement: Placement,
 }
@@ -127,6 +131,7 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 impl Latent {
     fn check(&self) -> Result<()> {
+        let is_box = |limits: Bounds| limits.size().is_finite() && limits.size().min_element() > 0.0;
         let faults = [
             (!(1..=2).contains(&self.halves), "halves"),
             (
@@ -135,6 +140,7 @@ impl Latent {
             ),
             (!self.positions.iter().all(|value| value.abs() <= FARTHEST), "positions"),
             (!self.features.iter().all(|value| value.is_finite()), "features"),
+            (!self.limits.is_none_or(is_box), "limits"),
             (!self.placement.is_plausible(), "pivot or scale"),
         ];
         faults

@@ -76,6 +76,24 @@ fn a_mesh_that_the_pack_cannot_represent_is_refused_with_its_score() {
 }
 
 #[test]
+fn a_prop_keeps_to_the_box_of_its_mesh_until_it_is_dragged_out() {
+    let context = Context::new().unwrap();
+    // Two open sheets are grown thicker, which takes them out of their box.
+    let corners =
+        [[-1.0, 0.0, -1.0], [-1.0, 0.0, 1.0], [1.0, 0.0, 1.0], [1.0, 0.0, -1.0], [1.0, 1.0, -1.0], [-1.0, 1.0, -1.0]];
+    let triangles = vec![[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5]];
+    let mesh = TriangleMesh { positions: corners.map(Vec3::from).into(), triangles, colours: Vec::new() };
+    let prop = generate(&context, Request::encode(&source(&mesh)));
+    let (own, given) = (surface(&prop).bounds(), mesh.bounds());
+    assert!((given.min - own.min).max(own.max - given.max).max_element() < 0.012, "{own:?}");
+    assert!(generate(&context, Request::open(&prop.to_glb()).unwrap()).model() == prop.model());
+
+    let high = (0..).zip(prop.control_points()).filter(|(_, point)| point[1] > 0.4);
+    let edit = high.fold(Edit::default(), |edit, (point, _)| edit.shift(point, [0.0, 0.1, 0.0]));
+    assert!(surface(&generate(&context, Request::edit(&prop, edit))).bounds().max.y > own.max.y + 0.06);
+}
+
+#[test]
 fn variations_drift_from_their_source_with_strength_and_keep_its_size() {
     let context = Context::new().unwrap();
     let mesh = moved(&chair(&context), |point| point * 30.0);

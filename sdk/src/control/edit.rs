@@ -1,9 +1,9 @@
 //! Moves and stretches control points.
 
-use super::Origin;
 use super::plan::{Plan, Slack};
 use super::resample::Resample;
 use super::skeleton::{Skeleton, mirrored};
+use super::{Origin, limits};
 use crate::geometry::Bounds;
 use crate::network::Extent;
 use crate::placement::{Framing, Goal, Placement};
@@ -42,7 +42,11 @@ pub fn plan(origin: &Origin, edit: &Edit) -> Plan {
             Plan::of(skeleton, Framing { placement, goal: Goal::Grounded })
         }
         None if !moved.contains(&true) => return Plan::exact(origin.latent),
-        None => Plan { slack: pull(&before, &skeleton), ..in_place(origin, skeleton, bounds).repairing(repair) },
+        None => {
+            let limits = origin.latent.limits.map(|limits| limits::eased(limits, &before, &skeleton));
+            let plan = Plan { slack: pull(&before, &skeleton), ..in_place(origin, skeleton, bounds).repairing(repair) };
+            Plan { limits: limits.filter(|_| plan.framing.placement == placement), ..plan }
+        }
     };
     plan.features = match edit.regenerate {
         Regenerate::None => None,

@@ -1,6 +1,7 @@
 //! Turns a mesh into a latent, and judges how much of it survived.
 
 use super::given::{in_slots, pin};
+use super::limits;
 use super::plan::Plan;
 use super::recognise::guess_class;
 use super::skeleton::{Skeleton, mirrored};
@@ -95,7 +96,8 @@ async fn encode(
     if settings.class.is_empty() {
         settings.class = guess_class(worker, &skeleton).await?;
     }
-    let prop = match Plan::exact(&skeleton.latent(false, placement)).carry_out(worker, &settings).await {
+    let latent = Latent { limits: Some(limits::around(scan.mesh())), ..skeleton.latent(false, placement) };
+    let prop = match Plan::exact(&latent).carry_out(worker, &settings).await {
         Err(Error::NoSoundDraw { .. }) => return Err(Error::PoorFit { score: 0.0, lowest: settings.lowest_fit }),
         result => result?,
     };

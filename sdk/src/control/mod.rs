@@ -5,6 +5,7 @@ mod combine;
 mod edit;
 mod encode;
 mod given;
+mod limits;
 mod plan;
 mod recognise;
 mod resample;

@@ -1,8 +1,10 @@
 //! Draws a prop until it is sound and whole.
 
+use super::limits;
 use super::resample::{Prior, Resample};
 use super::skeleton::Skeleton;
 use crate::finishing::{Accepted, Raw};
+use crate::geometry::Bounds;
 use crate::jobs::Worker;
 use crate::meshing::{self, Net, ONE_PIECE};
 use crate::network::{Decoded, Extent, Recipe, Stage, identity};
@@ -41,6 +43,7 @@ pub struct Plan {
     /// Whether a redraw takes other noise, or only more of the same, which keeps neighbouring requests alike.
     pub reseeds: bool,
     pub wide: bool,
+    pub limits: Option<Bounds>,
     pub framing: Framing,
     /// The share of the area that the largest part must have, for a draw to be delivered at once.
     pub wholeness: f32,
@@ -70,6 +73,7 @@ impl Plan {
             slack: Slack::None,
             reseeds: true,
             wide: false,
+            limits: None,
             framing,
             wholeness: ONE_PIECE,
         }
@@ -84,7 +88,8 @@ impl Plan {
     pub fn exact(latent: &Latent) -> Self {
         let skeleton = Skeleton::of(latent);
         let repair = Some(Resample::all(&skeleton, 0.02));
-        Self { repair, wide: latent.wide, wholeness: 0.0, ..Self::of(skeleton, Framing::kept(latent.placement)) }
+        let Latent { wide, limits, placement, .. } = *latent;
+        Self { repair, wide, limits, wholeness: 0.0, ..Self::of(skeleton, Framing::kept(placement)) }
     }
 
     /// Lets redraws touch only these features.
@@ -131,7 +136,7 @@ impl Plan {
         let extent = |halves| Extent { halves, quality: settings.quality, wide: self.wide };
         let (latent, mut decoded) = if let Some(skeleton) = &self.skeleton {
             let skeleton = self.sample(worker, prior, skeleton.clone(), number).await?;
-            let latent = skeleton.latent(self.wide, self.framing.placement);
+            let latent = Latent { limits: self.limits, ..skeleton.latent(self.wide, self.framing.placement) };
             let (extent, inputs) = (extent(latent.halves), skeleton.words(0..latent.halves * skeleton.len() / 2));
             (latent, Decoded::take(extent, &mut worker.run(Recipe::Decode(extent), inputs).await?))
         } else {
@@ -140,10 +145,8 @@ impl Plan {
                 worker.run(Recipe::Generate(prior.sampling, extent), identity(prior.seed, class).into()).await?;
             let decoded = Decoded::take(extent, &mut outputs);
             let (features, positions) = (outputs.remove(1), outputs.remove(0));
-            (
-                Latent { halves: extent.halves, positions, features, wide: false, placement: self.framing.placement },
-                decoded,
-            )
+            let (halves, placement) = (extent.halves, self.framing.placement);
+            (Latent { halves, positions, features, wide: false, limits: None, placement }, decoded)
         };
         worker.advance(0.45);
         let extracted = meshing::extract_decoded(&mut decoded).await;
@@ -187,7 +190,10 @@ impl Plan {
     /// `None` if the draw is not sound.
     async fn deliver(&self, worker: &Worker, settings: &Settings, draw: Draw) -> Option<Result<Prop>> {
         let Draw { number, latent, patches, net, wholeness } = draw;
-        let mesh = meshing::shape(&net, &meshing::sample(worker.cpu(), &net, &patches).await).await;
+        let mut mesh = meshing::shape(&net, &meshing::sample(worker.cpu(), &net, &patches).await).await;
+        if let Some(limits) = latent.limits {
+            limits::press(&mut mesh, limits);
+        }
         let mut raw = Raw::standard(mesh, net.half);
         drop(net);
         raw.negligible *= match settings.quality {

@@ -79,6 +79,7 @@ impl Skeleton {
             positions: self.positions(points.clone()),
             features: self.features[points].concat(),
             wide,
+            limits: None,
             placement,
         }
     }

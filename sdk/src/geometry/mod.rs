@@ -29,6 +29,7 @@ pub(crate) use polygon::cut_polygon;
 pub use raster::DepthImage;
 pub(crate) use raster::all_round;
 pub use sampling::by_area;
+pub(crate) use scan::MIN_THICKNESS;
 pub use scan::{Cloud, Sample, Scan, SurfacePoint, Survey};
 pub use soundness::{Flaw, Inspection, winds_around};
 pub use triangles::{Bounds, Colour, TriangleMesh, UNPAINTED};

@@ -17,7 +17,7 @@ use views::Views;
 
 const VISIBLE_SAMPLES: usize = 10_000;
 /// Thinner parts are grown to this, on a shape of size 2, so that they can be learned and meshed.
-const MIN_THICKNESS: f32 = 0.032;
+pub(crate) const MIN_THICKNESS: f32 = 0.032;
 /// A face is measured at no more places than this.
 const THICKNESS_SAMPLES: f32 = 48.0;
 
