@@ -93,8 +93,12 @@ impl Gpu {
     pub(super) fn pipeline(&self, shader: &Shader) -> wgpu::ComputePipeline {
         let compile = || {
             let source = wgpu::ShaderSource::Wgsl(shader.source.into());
-            let module =
-                self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source });
+            let descriptor = wgpu::ShaderModuleDescriptor { label: Some(shader.name), source };
+            // The counter that wgpu adds to each loop keeps drivers from unrolling it, and so arrays out of registers.
+            let checks =
+                wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+            // SAFETY: every loop of these shaders ends.
+            let module = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
             self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(shader.name),
                 layout: None,
