@@ -30,6 +30,8 @@ def replayed(step: Callable[[], Tensor]) -> Callable[[], Tensor]:
         earlier.synchronize()
         return output.clone()
 
+    # The graph reads the step's tensors by address, so they must live as long as it does.
+    vars(replay)["step"] = step
     return replay
 
 
