@@ -32,6 +32,20 @@ impl Cpu {
             next.into_iter().for_each(|(part, output)| kernel(part * length, output));
         });
     }
+
+    /// The values of a function from 0 to `count`, where each takes as long as `work` multiply-adds.
+    pub fn map<T: Clone + Default + Send>(
+        self,
+        count: usize,
+        work: usize,
+        value: impl Fn(usize) -> T + Sync,
+    ) -> Vec<T> {
+        let mut values = vec![T::default(); count];
+        self.divide(&mut values, 64, count * work, |start, part| {
+            (start..).zip(part).for_each(|(index, place)| *place = value(index));
+        });
+        values
+    }
 }
 
 /// Not generic, because a copy of rayon's machinery for each kernel would swell the library.

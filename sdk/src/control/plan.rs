@@ -190,7 +190,7 @@ impl Plan {
     /// `None` if the draw is not sound.
     async fn deliver(&self, worker: &Worker, settings: &Settings, draw: Draw) -> Option<Result<Prop>> {
         let Draw { number, latent, patches, net, wholeness } = draw;
-        let mut mesh = meshing::shape(&net, &meshing::sample(worker.cpu(), &net, &patches).await).await;
+        let mut mesh = meshing::shape(worker.cpu(), &net, &meshing::sample(worker.cpu(), &net, &patches).await).await;
         if let Some(limits) = latent.limits {
             limits::press(&mut mesh, limits);
         }

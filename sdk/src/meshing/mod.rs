@@ -25,9 +25,11 @@ use propsmith_kernels::{Grid, Sides};
 pub const ONE_PIECE: f32 = 0.99;
 /// Crossings that one thread samples between pauses.
 const SAMPLES_AT_ONCE: usize = 4096;
+/// One pass over a quad or a vertex takes about as long as this many multiply-adds.
+const PASS: usize = 200;
 
 /// The plane of the surface at one quad.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Tangent {
     point: Vec3,
     normal: Vec3,
@@ -70,24 +72,24 @@ pub async fn sample(cpu: Cpu, net: &Net, patches: &Sides<Vec<f32>>) -> Vec<Surfa
 }
 
 /// Shapes and paints a net, given the surface at each of its crossings.
-pub async fn shape(net: &Net, samples: &[SurfaceSample]) -> TriangleMesh {
-    let neighbours = net.neighbours();
+pub async fn shape(cpu: Cpu, net: &Net, samples: &[SurfaceSample]) -> TriangleMesh {
+    let neighbours = net.neighbours(cpu);
     pause().await;
     let mut tangents = vertices::tangents(net, samples);
-    let strides = strips::strides(&neighbours);
-    smoothing::smooth_surface(&mut tangents, &strides, &vec![false; samples.len()], net.spacing).await;
+    let strides = strips::strides(cpu, &neighbours);
+    smoothing::smooth_surface(cpu, &mut tangents, &strides, &vec![false; samples.len()], net.spacing).await;
     let flat = panels::flatten(&mut tangents, &neighbours, net.half, net.spacing);
     // Once more, to blend what surrounds the panels into them.
-    smoothing::smooth_surface(&mut tangents, &strides, &flat, net.spacing).await;
+    smoothing::smooth_surface(cpu, &mut tangents, &strides, &flat, net.spacing).await;
 
     let mut colours: Vec<Vec3> = samples.iter().map(|s| Vec3::from(s.colour).clamp(Vec3::NEG_ONE, Vec3::ONE)).collect();
     for _ in 0..2 {
-        smoothing::straighten_colours(&mut colours, &strides);
+        colours = smoothing::straighten_colours(cpu, &colours, &strides);
         pause().await;
     }
     let (palette, labels) = palette::quantise(&colours, &neighbours);
     pause().await;
-    let positions = vertices::place(net, &tangents, &neighbours, &labels).await;
+    let positions = vertices::place(cpu, net, &tangents, &neighbours, &labels).await;
     pause().await;
-    net.triangulate(positions, &tangents, &palette, &labels)
+    net.triangulate(cpu, positions, &tangents, &palette, &labels)
 }

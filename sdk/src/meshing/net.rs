@@ -1,10 +1,11 @@
 //! Surface nets (Gibson 1998): a quad across each grid edge that the surface crosses, and a vertex in each cell.
 
-use super::Tangent;
 use super::occupancy::{Occupancy, WORD};
+use super::{PASS, Tangent};
 use crate::geometry::{Colour, TriangleMesh, connected_parts};
 use crate::jobs::pause;
 use glam::{IVec3, Vec3};
+use propsmith_kernels::cpu::Cpu;
 
 /// Marks the side of a quad that lies on the mirror plane.
 pub const NO_NEIGHBOUR: u32 = u32::MAX;
@@ -114,7 +115,7 @@ impl Net {
     }
 
     /// The quad across each side of each quad. Side `i` runs from corner `i` to the next.
-    pub fn neighbours(&self) -> Vec<[u32; 4]> {
+    pub fn neighbours(&self, cpu: Cpu) -> Vec<[u32; 4]> {
         // A cell has at most six edges, one through each of its faces.
         let mut leaving = vec![([(NO_NEIGHBOUR, NO_NEIGHBOUR); 6], 0); self.cells.len()];
         for (number, quad) in (0..).zip(&self.quads) {
@@ -127,18 +128,22 @@ impl Net {
         let across = |from: u32, to: u32| {
             leaving[to as usize].0.iter().find(|edge| edge.0 == from).map_or(NO_NEIGHBOUR, |edge| edge.1)
         };
-        self.quads.iter().map(|quad| std::array::from_fn(|side| across(quad[side], quad[(side + 1) % 4]))).collect()
+        cpu.map(self.quads.len(), PASS, |quad| {
+            std::array::from_fn(|side| across(self.quads[quad][side], self.quads[quad][(side + 1) % 4]))
+        })
     }
 
     /// Cuts each quad along the diagonal that lies closer to its tangent plane, which keeps creases whole.
     pub(super) fn triangulate(
         &self,
+        cpu: Cpu,
         positions: Vec<Vec3>,
         tangents: &[Tangent],
         palette: &[Colour],
         labels: &[u8],
     ) -> TriangleMesh {
-        let halves = self.quads.iter().zip(tangents).flat_map(|(&[a, b, c, d], tangent)| {
+        let halves = cpu.map(self.quads.len(), PASS, |quad| {
+            let ([a, b, c, d], tangent) = (self.quads[quad], tangents[quad]);
             let at = |vertex: u32| positions[vertex as usize];
             let facing = |[p, q, r]: [u32; 3]| (at(q) - at(p)).cross(at(r) - at(p)).dot(tangent.normal);
             let cost = |cut: [[u32; 3]; 2]| {
@@ -149,7 +154,7 @@ impl Net {
             let cuts = [[[a, b, c], [a, c, d]], [[b, c, d], [b, d, a]]];
             cuts[usize::from(cost(cuts[1]) < cost(cuts[0]))]
         });
-        let triangles = halves.collect();
+        let triangles = halves.into_flattened();
         let colours = labels.iter().flat_map(|&label| [palette[usize::from(label)]; 2]).collect();
         TriangleMesh { positions, triangles, colours }
     }

@@ -5,9 +5,14 @@ use crate::finishing::tests::finish;
 use crate::geometry::{Flaw, Inspection};
 use crate::jobs::complete;
 use propsmith_kernels::Grid;
+use propsmith_kernels::cpu::Isa;
 use propsmith_kernels::noise::Random;
 
 const SPACING: f32 = 0.0625;
+
+fn cpu() -> Cpu {
+    Cpu { isa: Isa::best(), threads: 2 }
+}
 
 fn grid(half: bool) -> Grid {
     let start = SPACING / 2.0 - 1.0;
@@ -62,7 +67,7 @@ fn a_rippled_two_tone_box_comes_out_flat_sharp_and_in_two_colours() {
     };
     for half in [false, true] {
         let net = net_of(half, distance);
-        let mesh = complete(shape(&net, &net.crossings.iter().map(sample).collect::<Vec<_>>()));
+        let mesh = complete(shape(cpu(), &net, &net.crossings.iter().map(sample).collect::<Vec<_>>()));
         let model = finish(Raw::standard(mesh, half), Request::new("box").triangles(200).size(2.0 * reach.x)).unwrap();
         let mesh = model.surface(0);
         assert_eq!(Inspection::of(&mesh).flaw, None::<Flaw>);
@@ -81,7 +86,7 @@ fn lines_longer_than_a_word_give_a_closed_manifold() {
     for _ in 0..20 {
         let field: Vec<f32> = (0..grid.nodes()).map(|_| random.range(-1.0, 2.0)).collect();
         let net = complete(Net::extract(&Occupancy::new(&field, grid, false), &field));
-        let neighbours = net.neighbours();
+        let neighbours = net.neighbours(cpu());
         assert!(net.crossings.iter().any(|crossing| (127.1..127.9).contains(&crossing.z)));
         assert!(
             (0..).zip(&neighbours).all(|(quad, others)| others.iter().all(|&o| neighbours[o as usize].contains(&quad)))

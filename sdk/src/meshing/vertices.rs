@@ -1,10 +1,10 @@
 //! Places each vertex where the tangent planes of its quads meet, which restores creases (Ju et al. 2002).
 
-use super::Tangent;
 use super::net::{NO_NEIGHBOUR, Net};
+use super::{PASS, Tangent};
 use crate::jobs::pause;
 use glam::{Mat3, Vec3};
-use propsmith_kernels::cpu::SurfaceSample;
+use propsmith_kernels::cpu::{Cpu, SurfaceSample};
 
 /// Each plane constrains its own direction by 1. A direction constrained by much less than this is left alone.
 const WEAK: f32 = 0.25;
@@ -25,7 +25,13 @@ pub(super) fn tangents(net: &Net, samples: &[SurfaceSample]) -> Vec<Tangent> {
     net.crossings.iter().zip(&net.outwards).zip(samples).map(tangent).collect()
 }
 
-pub(super) async fn place(net: &Net, tangents: &[Tangent], neighbours: &[[u32; 4]], labels: &[u8]) -> Vec<Vec3> {
+pub(super) async fn place(
+    cpu: Cpu,
+    net: &Net,
+    tangents: &[Tangent],
+    neighbours: &[[u32; 4]],
+    labels: &[u8],
+) -> Vec<Vec3> {
     let mut resting = mean_of_quads(net, tangents.iter().map(|tangent| tangent.point));
     smooth_borders(net, neighbours, labels, &mut resting);
     pause().await;
@@ -37,7 +43,8 @@ pub(super) async fn place(net: &Net, tangents: &[Tangent], neighbours: &[[u32; 4
                 (planes[vertex].0 + outer, planes[vertex].1 + normal * normal.dot(point - resting[vertex]));
         }
     }
-    let solve = |(vertex, (mut matrix, mut pull)): (u32, (Mat3, Vec3))| {
+    let solve = |vertex: u32| {
+        let (mut matrix, mut pull) = planes[vertex as usize];
         if net.is_on_seam(vertex) {
             // The mirrored planes cancel every term that would move the vertex off the seam.
             matrix = Mat3::from_cols(Vec3::ZERO, matrix.y_axis.with_x(0.0), matrix.z_axis.with_x(0.0)) * 2.0;
@@ -47,7 +54,7 @@ pub(super) async fn place(net: &Net, tangents: &[Tangent], neighbours: &[[u32; 4
         let shift = (matrix * matrix + Mat3::IDENTITY * (WEAK * WEAK)).inverse() * (matrix * pull);
         keep_side(net, vertex, resting[vertex as usize] + shift.clamp_length_max(REACH * net.spacing))
     };
-    let mut positions: Vec<Vec3> = (0..).zip(planes).map(solve).collect();
+    let mut positions = cpu.map(planes.len(), PASS, |vertex| solve(vertex as u32));
     pause().await;
     unfold(net, &resting, &mut positions);
     positions

@@ -72,7 +72,7 @@ pub async fn make(worker: &Worker, cloud: &PointCloud, resolution: usize, settin
     }
     drop(field);
     let raw = Raw {
-        mesh: meshing::shape(&net, &surface).await,
+        mesh: meshing::shape(worker.cpu(), &net, &surface).await,
         half: false,
         budget: settings.triangles,
         negligible: 0.12 * spacing,
