@@ -49,7 +49,9 @@ impl Outline {
 
     /// Whether the F-score between the two is above 0.98.
     pub fn is_near_copy_of(&self, other: &Self) -> bool {
-        let both = [(self, other), (other, self)];
+        let mut both = [(self, other), (other, self)];
+        // A look costs as much as its target has triangles, and the first mostly decides.
+        both.sort_by_key(|(_, target)| target.mesh.triangles.len());
         both.iter()
             .all(|(a, b)| crate::share(a.points[..4 * GLANCE].iter().map(|&point| b.near[cell(point)])) > GLANCE_SHARE)
             && both.iter().all(|(a, b)| share_near(&a.points[..GLANCE], &b.mesh, F_DISTANCE) > GLANCE_SHARE)
