@@ -1,6 +1,7 @@
 """The training loop that every stage shares: a time budget, averaged weights and checkpoints."""
 
 import copy
+import math
 import signal
 import time
 from collections.abc import Callable, Sequence
@@ -19,6 +20,8 @@ WARMUP_STEPS = 100
 # The learning rate falls to nothing over this last share of the budget.
 COOLDOWN = 0.6
 AVERAGE_DECAY = 0.99
+# A run has diverged when its loss is this many times what it was between two earlier checkpoints.
+DIVERGED = 3.0
 CHECKPOINT_SECONDS = {"cpu": 120, "cuda": 30}
 
 
@@ -67,7 +70,7 @@ def train(run: Run, task: Task, minutes: float) -> None:
     interrupts: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: interrupts.append(number))
-    budget, interrupted = minutes * 60, 0.0
+    budget, interrupted, lowest = minutes * 60, 0.0, math.inf
     while progress["seconds"] < budget and not interrupted:
         before, terms = dict(progress), []
         stop = min(budget, progress["seconds"] + CHECKPOINT_SECONDS[device().type])
@@ -85,16 +88,18 @@ def train(run: Run, task: Task, minutes: float) -> None:
             progress["examples"] += examples
             progress["seconds"] += seconds / cluster.size()
             progress["core_seconds"] += core_seconds
-        if not all(parameter.isfinite().all() for parameter in model.parameters()):
+        weighted = torch.stack(terms).float().cpu() @ torch.tensor(list(task.weights.values()))
+        (typical,) = cluster.total([float(weighted.nanmean())], device())
+        lowest = min(lowest, typical)
+        if typical > DIVERGED * lowest or not all(parameter.isfinite().all() for parameter in model.parameters()):
             raise ValueError(f"{task.stage} has diverged; resume from its last checkpoint with a lower --rate")
         if not cluster.is_leader():
             continue
         states = {"model": model.state_dict(), "average": average.state_dict(), "optimiser": optimiser.state_dict()}
         run.save(task.stage, {**states, "progress": progress})
-        if terms:
-            speed = (progress["examples"] - before["examples"]) / (progress["seconds"] - before["seconds"])
-            tally = f"{progress['seconds'] / 60:.1f} min, {progress['examples']:.0f} examples, {speed:.0f}/s"
-            print(f"{task.stage} {tally}: {describe(task.weights, terms)}{task.validate()}", flush=True)
+        speed = (progress["examples"] - before["examples"]) / (progress["seconds"] - before["seconds"])
+        tally = f"{progress['seconds'] / 60:.1f} min, {progress['examples']:.0f} examples, {speed:.0f}/s"
+        print(f"{task.stage} {tally}: {describe(task.weights, terms)}{task.validate()}", flush=True)
     cluster.leave()
 
 

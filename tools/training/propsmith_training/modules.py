@@ -158,7 +158,10 @@ class Attention(nn.Module):
 
     def forward(self, points: Points, context: Context) -> Points:
         features, positions = points.features, points.positions.detach() if self.falloff else None
-        projected = self.qkv(self._normalised(features, context, 0))
+        # A bias of the keys changes no output. Its gradient is rounding noise, which Adam would follow until bf16 fails.
+        of_queries, of_keys, of_values = self.qkv.bias.chunk(3)
+        bias = torch.cat([of_queries, torch.zeros_like(of_keys), of_values])
+        projected = functional.linear(self._normalised(features, context, 0), self.qkv.weight, bias)
         features = features + self.merge(attend(projected, self.heads, positions, self.falloff))
         features = features + self.reduce(squared_relu(self.expand(self._normalised(features, context, 1))))
         return points._replace(features=features)
