@@ -189,10 +189,10 @@ impl<'a> Brief<'a> {
                 self.given.vertex_script(),
                 self.context.as_ref().map(|(condition, tokens)| (*condition, &tokens[..])),
             );
-            let (recipe, inputs) = label.vertices(
-                context,
-                &VertexSequence::new(start(networks.vertex_model.sampling), &script, script.len() / 4),
-            );
+            let usual = networks.vertex_model.sampling;
+            let temperature = self.class.and(class.temperature).unwrap_or(usual.temperature);
+            let draw = start(TokenSampling { temperature, ..usual });
+            let (recipe, inputs) = label.vertices(context, &VertexSequence::new(draw, &script, script.len() / 4));
             let vertices = sequence::<VertexSequence>(&worker.run(recipe, inputs).await?[0]);
             if vertices.draw.status != Draw::STOPPED {
                 return Ok(None);

@@ -149,7 +149,7 @@ impl Pack {
         if classes.is_empty() {
             return Err(invalid("it has no class"));
         }
-        for (index, Class { name, metres, .. }) in classes.iter().enumerate() {
+        for (index, Class { name, metres, temperature, .. }) in classes.iter().enumerate() {
             // Names become parts of file names and lines of output.
             if name.is_empty() || name.contains(|c: char| c.is_control() || "/\\:".contains(c)) {
                 return Err(invalid(format!(
@@ -160,6 +160,9 @@ impl Pack {
                 return Err(invalid(format!("it has two classes named {name:?}")));
             }
             check_size(*metres).map_err(|cause| invalid(format!("class {name:?}: {cause}")))?;
+            if temperature.is_some_and(|temperature| !(0.05..=2.0).contains(&temperature)) {
+                return Err(invalid(format!("class {name:?}: its temperature is not from 0.05 to 2")));
+            }
         }
         Ok(())
     }

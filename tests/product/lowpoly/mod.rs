@@ -133,6 +133,19 @@ fn a_file_and_latent_bytes_reopen_as_they_are_with_any_pack() {
 }
 
 #[test]
+fn a_class_may_have_a_temperature_of_its_own_which_a_request_overrules() {
+    let context = Context::new().unwrap();
+    let classes = context.lowpoly_pack().unwrap().classes();
+    let (class, own) = classes.iter().find_map(|class| Some((&class.name, class.temperature?))).unwrap();
+    let corners = |request: Request| generate(&context, request).mesh().positions.clone();
+    let are_alike = |temperature: f32| {
+        let requests = (0..4).map(|seed| Request::lowpoly(class).seed(seed).nucleus(0.5));
+        requests.into_iter().all(|request| corners(request.clone()) == corners(request.temperature(temperature)))
+    };
+    assert!(are_alike(own) && !are_alike(1.0));
+}
+
+#[test]
 fn requests_for_the_wrong_generator_are_named() {
     let (both, lowpoly) =
         (Context::new().unwrap(), Context::with_pack(Pack::builtin_lowpoly().unwrap(), Options::default()).unwrap());

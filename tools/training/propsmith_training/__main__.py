@@ -21,6 +21,11 @@ SAMPLING_SETTINGS = {
     "guidance": "above 1, props show their class more strongly, at twice the denoiser's cost",
     "nucleus": "PolyGen draws only the likeliest tokens, up to this total probability",
 }
+# Each has its field in a class, its range and its meaning.
+CLASS_SETTINGS = {
+    "--fitted-share": ("fitted_share", 0, 1, "the share of a class's low-poly props in the style fitted to art"),
+    "--class-temperature": ("temperature", 0.05, 2, "the temperature of one class's low-poly vertices"),
+}
 
 
 def _check_suits(pack: Pack, catalogue: Catalogue) -> None:
@@ -92,10 +97,11 @@ def _export(options: argparse.Namespace) -> None:
             if setting not in pack.header["networks"][name]:
                 raise ValueError(f"a {pack.header['generator']} pack has no {setting}")
             pack.header["networks"][name][setting] = value
-    for name, share in options.fitted_share:
-        if name not in pack.class_names or not 0 <= float(share) <= 1:
-            raise ValueError(f"--fitted-share takes one of {', '.join(pack.class_names)}, and a share from 0 to 1")
-        pack.header["classes"][pack.class_names.index(name)]["fitted_share"] = float(share)
+    for flag, (field, low, high, _) in CLASS_SETTINGS.items():
+        for name, value in getattr(options, field + "_by_class"):
+            if not isinstance(pack, PolygenPack) or name not in pack.class_names or not low <= float(value) <= high:
+                raise ValueError(f"{flag} takes a class of a low-poly pack, and a number from {low} to {high}")
+            pack.header["classes"][pack.class_names.index(name)][field] = float(value)
     pack.save(options.output)
 
 
@@ -122,14 +128,11 @@ def _parser() -> argparse.ArgumentParser:
     export.set_defaults(action=_export)
     export.add_argument("--output", "-o", type=Path, required=True)
     export.add_argument("--credits", type=Path, help="a text file of credits to store in the pack")
-    export.add_argument(
-        "--fitted-share",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("CLASS", "SHARE"),
-        help="the share of a class's low-poly props in the style fitted to art",
-    )
+    for flag, (field, _, _, meaning) in CLASS_SETTINGS.items():
+        pairs = ("CLASS", "VALUE")
+        export.add_argument(
+            flag, dest=field + "_by_class", nargs=2, action="append", default=[], metavar=pairs, help=meaning
+        )
     for setting, meaning in SAMPLING_SETTINGS.items():
         export.add_argument(f"--{setting}", type=float, nargs=2, metavar=("FIRST", "SECOND"), help=meaning)
 

@@ -65,10 +65,12 @@ def test_a_polygen_pack_trains_on_its_own_kind_of_dataset_and_the_runtime_loads_
     trainer("init", run, "--dataset", lowpoly, "--pack", start)
     for stage in ("vertices", "faces"):
         trainer("train", run, "--dataset", lowpoly, "--stage", stage, "--minutes", 0.1, "--batch", 400)
-    trainer("export", run, "-o", output, "--nucleus", 0.5, 0.6, "--fitted-share", "table", 0.25)
+    by_class = "--fitted-share", "table", 0.25, "--class-temperature", "table", 0.75
+    trainer("export", run, "-o", output, "--nucleus", 0.5, 0.6, *by_class)
 
     assert propsmith("classes", "--pack", output) == "table\n"
     trained = PolygenPack.load(output)
+    assert [trained.header["classes"][0][key] for key in ("fitted_share", "temperature")] == [0.25, 0.75]
     before, after = PolygenPack.load(start).tensors(), trained.tensors()
     assert [name for name in before if torch.equal(before[name], after[name])] == []
     data = Meshes(lowpoly, trained)

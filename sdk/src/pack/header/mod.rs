@@ -43,6 +43,9 @@ pub struct Class {
     /// In a low-poly pack, the share of its props in the style that was fitted to art. The rest are procedural in style.
     #[serde(default)]
     pub fitted_share: f32,
+    /// In a low-poly pack, the temperature of its vertices, where it has one of its own.
+    #[serde(default)]
+    pub temperature: Option<f32>,
 }
 
 #[derive(Debug, Deserialize)]
