@@ -158,7 +158,7 @@ class Attention(nn.Module):
 
     def forward(self, points: Points, context: Context) -> Points:
         features, positions = points.features, points.positions.detach() if self.falloff else None
-        # A bias of the keys changes no output. Its gradient is rounding noise, which Adam would follow until bf16 fails.
+        # A bias of the keys changes no output. Its gradient is rounding noise, which Adam follows until bf16 fails.
         of_queries, of_keys, of_values = self.qkv.bias.chunk(3)
         bias = torch.cat([of_queries, torch.zeros_like(of_keys), of_values])
         projected = functional.linear(self._normalised(features, context, 0), self.qkv.weight, bias)

@@ -8,9 +8,10 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from propsmith_training import dragging, fixtures, optimiser, search
+from propsmith_training import dragging, fixtures, loop, optimiser, search
 from propsmith_training.__main__ import main
 from propsmith_training.data import Dataset
+from propsmith_training.modules import Attention, Context, Points
 from propsmith_training.pack import PolygenPack, SlidePack
 from propsmith_training.perturbation import perturbed
 from propsmith_training.polygen import fixtures as polygen_fixtures
@@ -104,6 +105,24 @@ def test_training_resumes_from_its_checkpoint(dataset, tmp_path):
         progress.append(Run(tmp_path).checkpoint("positions")["progress"])
     assert progress[0] == progress[1]
     assert progress[2]["steps"] > progress[1]["steps"] > 0
+
+
+def test_a_loss_that_leaps_ends_the_run_and_keeps_its_last_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", {"cpu": 1e-9, "cuda": 1e-9})
+    model, inputs = torch.nn.Linear(1, 1), iter([1.0, 1.0, 1000.0])
+    torch.nn.init.ones_(model.weight)
+    torch.nn.init.zeros_(model.bias)
+    task = loop.Task("positions", model, model, {"v": 1.0}, lambda: [torch.tensor([next(inputs)])], 1, 1e-3)
+    with pytest.raises(ValueError, match="positions has diverged"):
+        loop.train(Run(tmp_path), task, 1)
+    assert Run(tmp_path).checkpoint("positions")["progress"]["steps"] == 2
+
+
+def test_no_rounding_noise_reaches_the_bias_of_the_keys():
+    block, points = Attention(32, 1, 32, 4.0, 0), Points(torch.rand(2, 8, 3), torch.randn(2, 8, 32))
+    with torch.autocast("cpu", torch.bfloat16):
+        block(points, Context()).features.square().sum().backward()
+    assert block.qkv.bias.grad.view(3, -1).any(1).tolist() == [True, False, True]
 
 
 def test_two_processes_train_one_model_under_torchrun(dataset, tmp_path):
