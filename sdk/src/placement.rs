@@ -100,10 +100,9 @@ impl Framing {
         Self { placement, goal: Goal::Kept }
     }
 
-    /// Stretches a raw surface, before it is simplified and judged.
-    pub fn stretch(&mut self, mesh: &mut TriangleMesh, half: bool) {
+    /// Stretches a raw surface, before it is simplified and judged. `size` is that of the whole prop.
+    pub fn stretch(&mut self, mesh: &mut TriangleMesh, size: Vec3) {
         if let Goal::Fitted(sides, _) = self.goal {
-            let size = mesh.bounds().size() * Vec3::ONE.with_x(if half { 2.0 } else { 1.0 });
             self.placement.stretch = sides / sides.max_element() * 2.0 / size;
         }
         mesh.positions.iter_mut().for_each(|position| *position *= self.placement.stretch);

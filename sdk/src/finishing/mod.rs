@@ -16,7 +16,7 @@ pub use faceted::Faceted;
 use crate::geometry::{Bounds, TriangleMesh, deviation};
 use crate::jobs::pause;
 use crate::model::{Collider, Lod, Model};
-use crate::placement::{Framing, Placement};
+use crate::placement::{Framing, Goal, Placement};
 use crate::prop::{Contents, Outcome};
 use crate::record::{Latent, Record};
 use crate::request::DEFAULT_TRIANGLES;
@@ -30,8 +30,11 @@ use std::time::Instant;
 pub const PALETTE_SIZE: usize = 8;
 /// No level may stray farther from the mesh that it stands in for, which has size 2. A lost leg strays much farther.
 const LARGEST_ERROR: f32 = 0.12;
+/// A prop that is fitted to a box should reach this share of each side.
+const FILLED: f32 = 0.995;
 
 /// A closed surface with a colour for each face, about 2 long.
+#[derive(Clone)]
 pub struct Raw {
     pub mesh: TriangleMesh,
     /// Whether this is only the +X half of a symmetric prop, open along x = 0.
@@ -59,9 +62,19 @@ pub struct Accepted {
 impl Accepted {
     pub async fn new(cpu: Cpu, mut raw: Raw, mut framing: Framing) -> Option<Self> {
         let started = Instant::now();
-        framing.stretch(&mut raw.mesh, raw.half);
-        let simplifier = Simplifier::new(cpu, raw, framing.rounding()).await;
-        Some(Self { standard: simplifier.to(simplifier.budget).await?, simplifier, framing, started })
+        let mut size = raw.mesh.bounds().size() * Vec3::ONE.with_x(if raw.half { 2.0 } else { 1.0 });
+        // Simplifying may shave off the bump that filled a box. A second try knows the size without it.
+        let mut spare = matches!(framing.goal, Goal::Fitted(..)).then(|| raw.clone());
+        loop {
+            framing.stretch(&mut raw.mesh, size);
+            let simplifier = Simplifier::new(cpu, raw, framing.rounding()).await;
+            let standard = simplifier.to(simplifier.budget).await?;
+            let left = standard.bounds().size() / framing.placement.stretch;
+            match spare.take().filter(|_| (left / size).min_element() < FILLED) {
+                Some(spare) => (raw, size) = (spare, left),
+                None => return Some(Self { standard, simplifier, framing, started }),
+            }
+        }
     }
 
     /// The prop, with the placement in its latent settled.
