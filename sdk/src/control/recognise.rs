@@ -1,4 +1,4 @@
-//! Guesses a latent's class: the one under which the denoisers make the smallest errors on it (Li et al. 2023).
+//! Guesses a latent's class: the one under which the position model makes the smallest errors on it (Li et al. 2023).
 
 use super::skeleton::Skeleton;
 use crate::Result;
@@ -10,7 +10,8 @@ pub async fn guess_class(worker: &Worker, skeleton: &Skeleton) -> Result<String>
     for (index, class) in classes.iter().enumerate().filter(|_| classes.len() > 1) {
         let halves = if class.symmetric { 1 } else { 2 };
         // Every class gets the same noise.
-        let inputs = [vec![0, 0, index as u32 + 1], skeleton.words(0..halves * skeleton.len() / 2)].concat();
+        let positions = skeleton.positions(0..halves * skeleton.len() / 2);
+        let inputs = [&[0, 0, index as u32 + 1], bytemuck::cast_slice::<_, u32>(&positions)].concat();
         let errors = worker.run(Recipe::Recognise { halves }, inputs).await?;
         // Only the +X half counts, which every class sees.
         let total = errors.iter().flat_map(|errors| &errors[..errors.len() / halves]).map(|error| error * error).sum();

@@ -8,9 +8,8 @@ use super::slide::{Extent, decode_half};
 use crate::{Pack, Result};
 use propsmith_kernels::{Grid, Program, Tensor};
 
-/// The times at which [`Recipe::Recognise`] tries each model.
-const POSITION_TRIALS: [f32; 12] = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7];
-const FEATURE_TRIALS: [f32; 4] = [0.35, 0.5, 0.6, 0.7];
+/// The times at which [`Recipe::Recognise`] tries the position model. The feature model hardly looks at the class.
+const TRIALS: [f32; 16] = [0.15, 0.2, 0.2, 0.25, 0.25, 0.3, 0.3, 0.35, 0.35, 0.4, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7];
 
 /// What a program depends on. Each lists its inputs, then its outputs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +22,7 @@ pub enum Recipe {
     Decode(Extent),
     /// One half's cloud positions, their normals and colours, and control points; features.
     Encode,
-    /// [`identity`], control points and features; each denoiser's errors on them, in several trials.
+    /// [`identity`] and control points; the position model's errors on them, in several trials.
     Recognise { halves: usize },
     /// Positions with weighted normals; the indicator on the grid.
     Poisson { grid: Grid, points: usize, sigma: f32 },
@@ -86,13 +85,9 @@ impl Recipe {
             }
             Self::Recognise { halves } => {
                 let (seed, label, control) = (ops.input(1, 2)?, ops.input(1, 1)?, ops.input(halves * count, 3)?);
-                let features = ops.input(halves * count, channels)?;
-                let positions = POSITION_TRIALS.map(|time| (Stage::Positions, control, time));
-                let trials = positions.into_iter().chain(FEATURE_TRIALS.map(|time| (Stage::Features, features, time)));
-                let trial = |(stream, (stage, clean, time))| {
-                    denoising_error(&mut recorder, &Diffusion { stage, seed, label, control }, clean, time, stream)
-                };
-                (0..).zip(trials).map(trial).collect::<Result<_>>()?
+                let diffusion = Diffusion { stage: Stage::Positions, seed, label, control };
+                let trial = |(stream, time)| denoising_error(&mut recorder, &diffusion, control, time, stream);
+                (0..).zip(TRIALS).map(trial).collect::<Result<_>>()?
             }
             Self::Poisson { grid, points, sigma } => {
                 let points = ops.input(points, 6)?;
