@@ -9,6 +9,8 @@ from .modules import gather
 GROUP = (0.15, 0.7)
 LONGEST = 0.3
 BEND = 0.19
+# Added to the logit of a point that moves. With none, its own piece of surface would go only two thirds of the way.
+LEAD = 1.0
 
 
 def random_moves(control: Tensor) -> Tensor:
@@ -31,7 +33,7 @@ def random_moves(control: Tensor) -> Tensor:
 def bend(points: Tensor, control: Tensor, moves: Tensor) -> tuple[Tensor, Tensor]:
     """Each point moved by a blend of the nearby moves, and the Jacobian of that."""
     offsets = points[:, :, None] - control[:, None]
-    shares = (offsets.square().sum(-1) / (-2 * BEND**2)).softmax(-1)
+    shares = (offsets.square().sum(-1) / (-2 * BEND**2) + LEAD * moves.any(-1)[:, None]).softmax(-1)
     shift = shares @ moves
     # The point itself drops out of the slopes, which leaves the covariance of the moves and the control points.
     products = (shares @ (moves[..., None] * control[:, :, None]).flatten(2)).unflatten(2, (3, 3))
