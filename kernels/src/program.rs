@@ -71,7 +71,7 @@ impl Program {
 
         // Longest first, so that a buffer's first tenant sets its size.
         let mut order: Vec<usize> = (0..tensors.len()).collect();
-        order.sort_by_key(|&id| std::cmp::Reverse(tensors[id].0));
+        order.sort_unstable_by_key(|&id| (std::cmp::Reverse(tensors[id].0), id));
         let (mut buffers, mut owners, mut tenants) = (Vec::new(), Vec::new(), Vec::<Vec<Range<usize>>>::new());
         let mut buffer_of = vec![0; tensors.len()];
         for id in order {

@@ -6,7 +6,7 @@
 use super::plan::{Plan, derived_seed};
 use super::resample::{Prior, Resample};
 use super::skeleton::{Skeleton, mirrored};
-use crate::geometry::{Bounds, assignment, in_control_order};
+use crate::geometry::{Bounds, assignment, in_control_order, sort_along};
 use crate::jobs::Worker;
 use crate::network::Stage;
 use crate::placement::{Framing, Goal, Placement};
@@ -105,7 +105,8 @@ pub fn in_slots(points: Vec<Vec3>) -> Vec<Vec3> {
         return points;
     }
     let mut by_side = points;
-    by_side.sort_by(|a, b| b.x.total_cmp(&a.x).then(a.y.total_cmp(&b.y)).then(a.z.total_cmp(&b.z)));
+    [2, 1, 0].into_iter().for_each(|axis| sort_along(&mut by_side, axis));
+    by_side.reverse();
     ordered(&by_side)
 }
 

@@ -105,10 +105,13 @@ impl Plan {
     pub async fn carry_out(&self, worker: &Worker, settings: &Settings) -> Result<Prop> {
         // A preview must show the points as they are, and quickly.
         let is_preview = settings.quality == Quality::Draft && self.skeleton.is_some();
-        let mut in_pieces = Vec::new();
+        // The most complete come first.
+        let mut in_pieces: Vec<Draw> = Vec::new();
         for number in 0..MAX_DRAWS {
             match self.draw(worker, settings, number).await? {
-                Some(draw) if draw.wholeness < self.wholeness && !is_preview => in_pieces.push(draw),
+                Some(draw) if draw.wholeness < self.wholeness && !is_preview => {
+                    in_pieces.insert(in_pieces.partition_point(|other| other.wholeness >= draw.wholeness), draw);
+                }
                 Some(draw) => {
                     if let Some(prop) = self.deliver(worker, settings, draw).await {
                         return prop;
@@ -117,7 +120,6 @@ impl Plan {
                 None => {}
             }
         }
-        in_pieces.sort_by(|a, b| b.wholeness.total_cmp(&a.wholeness));
         for draw in in_pieces {
             if let Some(prop) = self.deliver(worker, settings, draw).await {
                 return prop;

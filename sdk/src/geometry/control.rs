@@ -41,13 +41,17 @@ pub(crate) fn in_control_order(points: &[Vec3]) -> Vec<Vec3> {
     ordered
 }
 
+/// Points that tie keep their order.
+pub fn sort_along(points: &mut [Vec3], axis: usize) {
+    points.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+}
+
 fn split(points: &mut [Vec3], cells: usize, depth: usize, centres: &mut Vec<Vec3>) {
     if cells == 1 {
         centres.push(points.iter().sum::<Vec3>() / points.len() as f32);
         return;
     }
-    let axis = SPLIT_AXES[depth % 3];
-    points.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
+    sort_along(points, SPLIT_AXES[depth % 3]);
     let parts = if cells.is_multiple_of(3) { 3 } else { 2 };
     let total = points.len();
     for part in 0..parts {

@@ -18,7 +18,7 @@ mod triangles;
 
 pub use assignment::assignment;
 pub use control::control_points;
-pub(crate) use control::in_control_order;
+pub(crate) use control::{in_control_order, sort_along};
 pub use distance::{closest_point, deviation, f_score, share_near};
 pub use hull::convex_hull;
 pub use index::PointIndex;

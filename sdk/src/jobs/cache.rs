@@ -66,7 +66,7 @@ impl Cache {
     }
 
     fn evict_down_to(&self, size: u64) {
-        let mut entries = Vec::new();
+        let mut entries = std::collections::BinaryHeap::new();
         for file in std::fs::read_dir(&self.folder).into_iter().flatten().flatten() {
             let Ok((used, length)) = file.metadata().and_then(|about| Ok((about.modified()?, about.len()))) else {
                 continue;
@@ -77,9 +77,8 @@ impl Cache {
                 let _ = std::fs::remove_file(file.path());
             }
         }
-        entries.sort_unstable();
         let mut kept = 0;
-        for (_, length, path) in entries.into_iter().rev() {
+        while let Some((_, length, path)) = entries.pop() {
             kept += length;
             if kept > size {
                 let _ = std::fs::remove_file(path);

@@ -109,16 +109,16 @@ fn smooth_borders(net: &Net, neighbours: &[[u32; 4]], labels: &[u8], positions: 
     let mut links = Vec::new();
     for ((quad, neighbours), label) in net.quads.iter().zip(neighbours).zip(labels) {
         let is_border = |&side: &usize| neighbours[side] != NO_NEIGHBOUR && labels[neighbours[side] as usize] != *label;
-        links.extend((0..4).filter(is_border).map(|side| (quad[side] as usize, quad[(side + 1) % 4] as usize)));
+        links.extend((0..4).filter(is_border).map(|side| (quad[side], quad[(side + 1) % 4])));
     }
     links.sort_unstable();
     let runs: Vec<_> = links.chunk_by(|a, b| a.0 == b.0).filter(|links| links.len() == 2).collect();
     for _ in 0..BORDER_ROUNDS {
-        let smoothed =
-            |run: &&[(usize, usize)]| (positions[run[0].0] * 2.0 + positions[run[0].1] + positions[run[1].1]) / 4.0;
+        let at = |vertex: u32| positions[vertex as usize];
+        let smoothed = |run: &&[(u32, u32)]| (at(run[0].0) * 2.0 + at(run[0].1) + at(run[1].1)) / 4.0;
         let moved: Vec<Vec3> = runs.iter().map(smoothed).collect();
         for (run, position) in runs.iter().zip(moved) {
-            positions[run[0].0] = keep_side(net, run[0].0 as u32, position);
+            positions[run[0].0 as usize] = keep_side(net, run[0].0, position);
         }
     }
 }
