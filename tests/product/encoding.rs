@@ -23,12 +23,10 @@ fn a_mesh_comes_back_in_its_own_frame_whatever_its_faults() {
     open.triangles.retain(|triangle| triangle.iter().any(|&vertex| chair.positions[vertex as usize].y > 0.01));
     open.colours.clear();
     let centimetres_z_up = moved(&chair, |point| Vec3::new(point.x, -point.z, point.y) * 100.0 + 300.0);
-    let upright = [&chair, &inside_out, &open].map(|mesh| (mesh, Up::Y, &chair));
-    for (mesh, up, whole) in upright.into_iter().chain([(&centimetres_z_up, Up::Z, &centimetres_z_up)]) {
-        let prop = generate(&context, Request::encode(&source(mesh).up(up)));
+    for (mesh, up) in [(chair, Up::Y), (inside_out, Up::Y), (open, Up::Y), (centimetres_z_up, Up::Z)] {
+        let prop = generate(&context, Request::encode(&source(&mesh).up(up)));
         let reach = 0.02 * mesh.bounds().size().max_element();
-        let scores = [prop.fit_score().unwrap(), share_near(&surface(&prop).positions, whole, reach)];
-        assert!(scores[0] > 0.95 && scores[1] > 0.95, "{scores:?}");
+        assert!(prop.fit_score().unwrap() > 0.95 && share_near(&surface(&prop).positions, &mesh, reach) > 0.95);
         assert_eq!(prop.settings().class, "chair");
         assert!(generate(&context, Request::edit(&prop, Edit::default())).model() == prop.model());
     }
