@@ -86,7 +86,7 @@ impl Recipe {
             Self::Recognise { halves } => {
                 let (seed, label, control) = (ops.input(1, 2)?, ops.input(1, 1)?, ops.input(halves * count, 3)?);
                 let diffusion = Diffusion { stage: Stage::Positions, seed, label, control };
-                let trial = |(stream, time)| denoising_error(&mut recorder, &diffusion, control, time, stream);
+                let trial = |(stream, time)| denoising_error(&mut recorder, &diffusion, time, stream);
                 (0..).zip(TRIALS).map(trial).collect::<Result<_>>()?
             }
             Self::Poisson { grid, points, sigma } => {
@@ -118,14 +118,9 @@ pub fn record_networks(pack: &Pack, sampling: Sampling, halves: usize) -> Result
     Ok(recorder.ops.finish(&outputs))
 }
 
-/// The predicted velocity less the true one, as in training.
-fn denoising_error(
-    recorder: &mut Recorder,
-    diffusion: &Diffusion,
-    clean: Tensor,
-    time: f32,
-    stream: u32,
-) -> Result<Tensor> {
+/// The velocity predicted for the control points less the true one, as in training.
+fn denoising_error(recorder: &mut Recorder, diffusion: &Diffusion, time: f32, stream: u32) -> Result<Tensor> {
+    let clean = diffusion.control;
     let (spread, signal) = libm::sincosf(time * std::f32::consts::FRAC_PI_2);
     let (scale, ops) = (diffusion.stage.denoiser(recorder.pack).scale, &mut recorder.ops);
     let noise = ops.noise(diffusion.seed, stream, clean.rows, clean.columns)?;

@@ -4,7 +4,7 @@ pub(crate) mod header;
 
 pub use header::Class;
 
-use crate::request::check_size;
+use crate::request::{check_sampling, check_size};
 use crate::{Error, Result, network};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
@@ -159,10 +159,8 @@ impl Pack {
             if self.class_index(name)? != index {
                 return Err(invalid(format!("it has two classes named {name:?}")));
             }
-            check_size(*metres).map_err(|cause| invalid(format!("class {name:?}: {cause}")))?;
-            if temperature.is_some_and(|temperature| !(0.05..=2.0).contains(&temperature)) {
-                return Err(invalid(format!("class {name:?}: its temperature is not from 0.05 to 2")));
-            }
+            let checked = check_size(*metres).and_then(|()| check_sampling(*temperature, None));
+            checked.map_err(|cause| invalid(format!("class {name:?}: {cause}")))?;
         }
         Ok(())
     }

@@ -5,9 +5,7 @@ mod settings;
 mod source;
 
 pub use edit::{Edit, Part, Regenerate};
-#[cfg(feature = "lowpoly")]
-pub(crate) use settings::check_sampling;
-pub(crate) use settings::{DEFAULT_TRIANGLES, check_size, within};
+pub(crate) use settings::{DEFAULT_TRIANGLES, check_sampling, check_size, within};
 pub use settings::{Quality, Sampler, Settings};
 pub(crate) use source::{Parent, Source};
 
