@@ -48,7 +48,10 @@ pub fn airplane(parts: &mut Parts, random: &mut Random) {
         Delta => ([0.052, 0.28, 0.31, 0.66, 0.06], [0.24, -0.38]),
         FlyingWing => ([0.1, 0.26, 0.85, 0.72, 0.15], [0.42, -0.28]),
     };
-    let [radius, nose, span, chord, tip_chord] = sizes.map(|typical: f32| typical * random.range(0.75, 1.25));
+    let [radius, nose, span, chord, tip_chord] = sizes.map(|typical: f32| typical * random.range(0.7, 1.3));
+    // Many games draw their airplanes stubby, like toys.
+    let plumpness = if random.chance(0.35) { random.range(1.2, 1.7) } else { 1.0 };
+    let radius = (radius * plumpness).min(0.16);
     let (end, waist, tail) = match kind {
         Airliner | Freighter => (-0.5, -0.22, 0.3),
         Light | Biplane | Glider => (-0.5, 0.08, 0.35),
@@ -73,7 +76,7 @@ pub fn airplane(parts: &mut Parts, random: &mut Random) {
     let tip = vec3(span, root.y + span * dihedral, tip_lead + shift + random.range(-0.04, 0.04));
     parts.mirrored(|p| wing(p, root, tip, [chord, tip_chord], wings));
 
-    let (stabiliser, fin) = (random.range(0.15, 0.27), random.range(0.14, 0.27));
+    let (stabiliser, fin) = (random.range(0.15, 0.27), random.range(0.14, 0.27) * plumpness.sqrt());
     let trail = 0.03 + (root.z - tip.z).clamp(0.0, 0.3) * 0.3;
     if kind == TwinBoom {
         let (x, start) = (stabiliser, root.z + 0.08);

@@ -162,7 +162,8 @@ fn framed_crate(parts: &mut Parts, random: &mut Random) {
                 p.block([0.0, -width, inner.z], [half.x, width, half.z], trim);
                 p.block([inner.x, -width, 0.0], [half.x, width, half.z], trim);
             }
-            1 => {
+            // The autoencoder melts diagonals.
+            1 if p.coarse.is_some() => {
                 p.bar(flush * vec3(-1.0, -1.0, 1.0), flush, [width; 2], 4, trim);
                 p.moved(
                     |point| vec3(point.z, point.y, point.x),

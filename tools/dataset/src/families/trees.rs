@@ -100,7 +100,7 @@ impl Tree {
         if random.chance(0.5) {
             boulder(parts, random, centre, radii, self.leaves);
         } else {
-            self.clump(parts, centre, radii, random.chance(0.25));
+            self.clump(parts, centre, radii, random.chance(0.12));
         }
     }
 
@@ -119,7 +119,7 @@ impl Tree {
 
     fn clumped(&self, parts: &mut Parts, random: &mut Random) {
         let (radius, clumps, phase) = (random.range(0.17, 0.34), 2 + random.below(2), random.range(0.0, TAU));
-        let (top, is_blocky) = (1.0 - radius, random.chance(0.25));
+        let (top, is_blocky) = (1.0 - radius, random.chance(0.12));
         self.stem(parts, random, top);
         self.clump(parts, Vec3::Y * top, Vec3::splat(radius * 1.1), is_blocky);
         for clump in 0..clumps {
