@@ -52,6 +52,14 @@ fn a_mesh_far_from_the_origin_keeps_its_detail_and_its_place() {
 }
 
 #[test]
+fn the_options_of_finishing_do_not_change_what_is_encoded() {
+    let context = Context::new().unwrap();
+    let request = Request::encode(&source(&chair(&context)));
+    let [usual, coarse] = [request.clone(), request.triangles(200).lods(2).lowest_fit(0.0)];
+    assert!(generate(&context, usual).latent_bytes().unwrap() == generate(&context, coarse).latent_bytes().unwrap());
+}
+
+#[test]
 fn callers_may_place_control_points() {
     let context = Context::new().unwrap();
     let chair = chair(&context);

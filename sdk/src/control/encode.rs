@@ -5,7 +5,7 @@ use super::limits;
 use super::plan::Plan;
 use super::recognise::guess_class;
 use super::skeleton::{Skeleton, mirrored};
-use crate::geometry::{Cloud, Scan, SurfacePoint, by_area, f_score};
+use crate::geometry::{Cloud, Scan, SurfacePoint, TriangleMesh, by_area, f_score};
 use crate::jobs::{Worker, pause};
 use crate::network::Recipe;
 use crate::record::Latent;
@@ -21,6 +21,8 @@ const FIT_SAMPLES: usize = 2000;
 const SYMMETRIC: f32 = 0.995;
 /// No given point may lie farther outside the mesh's box, in half lengths.
 const STRAY: f32 = 0.25;
+/// Features gain this share of what a round trip takes from them. More than a half adds blotches.
+const CORRECTION: f32 = 0.4;
 
 pub async fn make(worker: &Worker, mesh: &SourceMesh, settings: &Settings) -> Result<Prop> {
     let points = settings.points.as_deref().map(bytemuck::cast_slice);
@@ -57,11 +59,9 @@ async fn encode(
     pause().await;
     let cloud = scan.cloud(&survey, &mut random);
     pause().await;
-    let halves = [false, true].map(|left| cloud.half(left));
     let is_symmetric = symmetric.unwrap_or_else(|| is_mirror_image(&scan, &survey.surface));
 
-    let [right, left] =
-        [0, 1].map(|half| halves[if is_symmetric { 0 } else { half }].control_points(networks.control_points));
+    let [right, left] = [false, !is_symmetric].map(|left| cloud.half(left).control_points(networks.control_points));
     let points = right.into_iter().chain(left.into_iter().map(mirrored)).collect();
     let mut skeleton = Skeleton::bare(points, networks.feature_denoiser.channels);
     if let Some(given) = given {
@@ -82,27 +82,28 @@ async fn encode(
     let [right, left] = skeleton.halves();
     let is_symmetric =
         is_symmetric && right.zip(left).all(|(right, left)| skeleton.seen(right).distance(skeleton.seen(left)) < 0.01);
-    for (half, points) in halves.iter().zip(skeleton.halves()).take(if is_symmetric { 1 } else { 2 }) {
-        let features = features(worker, half, &skeleton.positions(points.clone())).await?;
-        points
-            .zip(features.chunks(networks.feature_denoiser.channels))
-            .for_each(|(point, row)| skeleton.features[point] = row.into());
-    }
-    if is_symmetric {
-        skeleton.keep_right();
-    }
+    let mut skeleton = read(worker, &cloud, skeleton, is_symmetric).await?;
 
     let mut settings = settings.clone();
     if settings.class.is_empty() {
         settings.class = guess_class(worker, &skeleton).await?;
     }
+    // The caller's options must not shape the latent.
+    let plain = Settings::new(settings.class.clone());
+    if let Ok(trial) = Plan::exact(&skeleton.latent(false, placement)).carry_out(worker, &plain).await {
+        let cloud = cloud_in_place(inner_surface(&trial)?, &mut random).await?;
+        let again = read(worker, &cloud, skeleton.clone(), is_symmetric).await?;
+        for (feature, again) in skeleton.features.iter_mut().flatten().zip(again.features.iter().flatten()) {
+            *feature += CORRECTION * (*feature - again);
+        }
+    }
+
     let latent = Latent { limits: Some(limits::around(scan.mesh())), ..skeleton.latent(false, placement) };
     let prop = match Plan::exact(&latent).carry_out(worker, &settings).await {
         Err(Error::NoSoundDraw { .. }) => return Err(Error::PoorFit { score: 0.0, lowest: settings.lowest_fit }),
         result => result?,
     };
-    let (mut surface, placed) = (prop.model().surface(0), prop.0.record.latent()?.placement);
-    surface.positions.iter_mut().for_each(|position| *position = placed.inwards(*position));
+    let surface = inner_surface(&prop)?;
     let ours: Vec<Vec3> = by_area(&surface, FIT_SAMPLES, &mut random).map(|(_, point)| point).collect();
     let theirs: Vec<Vec3> = survey.surface.iter().take(FIT_SAMPLES).map(|sample| sample.position).collect();
     pause().await;
@@ -115,6 +116,35 @@ async fn encode(
 fn is_mirror_image(scan: &Scan, samples: &[crate::geometry::Sample]) -> bool {
     let images: Vec<Vec3> = samples.iter().take(FIT_SAMPLES).map(|sample| mirrored(sample.position)).collect();
     crate::geometry::share_near(&images, scan.mesh(), 0.015) >= SYMMETRIC
+}
+
+/// In the networks' frame.
+fn inner_surface(prop: &Prop) -> Result<TriangleMesh> {
+    let (mut surface, placement) = (prop.model().surface(0), prop.0.record.latent()?.placement);
+    surface.positions.iter_mut().for_each(|position| *position = placement.inwards(*position));
+    Ok(surface)
+}
+
+/// A scan centres and scales its mesh, which this undoes.
+async fn cloud_in_place(mesh: TriangleMesh, random: &mut Random) -> Result<Cloud> {
+    let (bounds, scan) = (mesh.bounds(), Scan::of_in_steps(mesh).await?);
+    let survey = scan.survey_in_steps(random).await?;
+    pause().await;
+    let place = |position: Vec3| position * bounds.size().max_element() / 2.0 + bounds.centre();
+    Ok(scan.cloud(&survey, random).map(|point| SurfacePoint { position: place(point.position), ..point }))
+}
+
+/// The skeleton, with the features that the encoder reads from a cloud at its points.
+async fn read(worker: &Worker, cloud: &Cloud, mut skeleton: Skeleton, is_symmetric: bool) -> Result<Skeleton> {
+    let channels = worker.pack().networks().feature_denoiser.channels;
+    for (left, points) in [false, true].into_iter().zip(skeleton.halves()).take(if is_symmetric { 1 } else { 2 }) {
+        let features = features(worker, &cloud.half(left), &skeleton.positions(points.clone())).await?;
+        points.zip(features.chunks(channels)).for_each(|(point, row)| skeleton.features[point] = row.into());
+    }
+    if is_symmetric {
+        skeleton.keep_right();
+    }
+    Ok(skeleton)
 }
 
 async fn features(worker: &Worker, half: &Cloud, control: &[f32]) -> Result<Vec<f32>> {
