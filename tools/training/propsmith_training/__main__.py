@@ -73,13 +73,16 @@ def _train(options: argparse.Namespace) -> None:
     _check_suits(pack, Catalogue(options.dataset))
     if stage not in pack.STAGES:
         raise ValueError(f"this run has no stage {stage}; it has {', '.join(pack.STAGES)}")
-    if unknown := set(options.emphasis) - set(pack.class_names if isinstance(pack, SlidePack) else []):
-        raise ValueError(f"--emphasis takes classes of a SLIDE run, and {unknown.pop()} is none")
+    if unknown := set(options.emphasis) - set(pack.class_names):
+        raise ValueError(f"--emphasis takes classes of the run, and {unknown.pop()} is none")
+    if options.skip and stage not in DENOISERS:
+        raise ValueError(f"--skip is for the stages {' and '.join(DENOISERS)}")
     if isinstance(pack, PolygenPack):
-        task = polygen_stages.task(pack, options.dataset, stage, batch_size, options.rate)
+        task = polygen_stages.task(pack, options.dataset, stage, batch_size, options.rate, options.emphasis)
     else:
         assert isinstance(pack, SlidePack)
-        dataset, classes = Dataset(options.dataset), pack.class_names + options.emphasis
+        skipped = map(str.strip, options.skip.read_text(encoding="utf-8-sig").splitlines()) if options.skip else []
+        dataset, classes = Dataset(options.dataset, list(filter(None, skipped))), pack.class_names + options.emphasis
         if stage in DENOISERS:
             task = stages.denoiser_task(pack, dataset, stage, batch_size, options.rate, classes, options.examples)
         else:
@@ -121,7 +124,8 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--rate", type=float, default=3e-3, help="peak learning rate")
     train.add_argument("--batch", type=int, help="examples a step; for PolyGen, tokens")
     train.add_argument("--examples", type=int, default=4000, help="examples of each class prepared for a denoiser")
-    train.add_argument("--emphasis", nargs="+", default=[], metavar="CLASS", help="train more on these SLIDE classes")
+    train.add_argument("--emphasis", nargs="+", default=[], metavar="CLASS", help="train more on these classes")
+    train.add_argument("--skip", type=Path, metavar="FILE", help="lists meshes that a denoiser should not imitate")
     train.add_argument("--threads", type=int)
 
     export = commands.add_parser("export", help="write the run's latest weights as a pack")

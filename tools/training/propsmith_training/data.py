@@ -1,7 +1,7 @@
 """Chooses which shapes a batch holds."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +19,7 @@ BACKGROUND_SHARE = 0.25
 # Beside a procedural family, art has no more of a class than this for each of its meshes.
 MOST_FOR_ONE = 0.015
 # This share of a class's art decodes best, and counts fully for the denoisers. The rest would teach blotched props.
-CLEAN_SHARE = 0.6
+CLEAN_SHARE = 0.75
 
 
 class Catalogue:
@@ -35,9 +35,14 @@ class Catalogue:
 class Dataset(Catalogue):
     """A dataset for SLIDE."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, skipped: Sequence[str] = ()) -> None:
+        """The denoisers never draw the `skipped` meshes, which go by their files' names without the extension."""
         super().__init__(folder)
         self.shapes = Shapes(folder)
+        names = [Path(Path(file).stem).stem for file in self.columns["file"]]
+        if unknown := set(skipped) - set(names):
+            raise ValueError(f"the dataset has no mesh {min(unknown)} to skip")
+        self.is_skipped = np.isin(names, skipped)
 
     def _class_weights(self, name: str, worth: np.ndarray, procedural_share: float) -> np.ndarray:
         members = worth * (self.columns["class"] == name)
@@ -55,11 +60,10 @@ class Dataset(Catalogue):
 
     def generator_weights(self, name: str, stage: str, errors: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """How likely each shape is to be drawn for a denoiser. `errors` says how badly some shapes decode."""
-        usable = (self.columns["split"] == "train") & (self.columns["class"] == name)
-        # Mirroring half of a lopsided shape makes nonsense, and unpainted meshes would teach grey props.
-        for wanted in (self.columns["symmetric"] | (not self.classes[name]["symmetric"]), self.columns["coloured"]):
-            if 2 * (usable & wanted).sum() >= usable.sum():
-                usable = usable & wanted
+        usable = (self.columns["split"] == "train") & (self.columns["class"] == name) & ~self.is_skipped
+        # Mirroring half of a lopsided shape makes nonsense.
+        if self.classes[name]["symmetric"] and 2 * (usable & self.columns["symmetric"]).sum() >= usable.sum():
+            usable = usable & self.columns["symmetric"]
         if not usable.any():
             raise ValueError(f"the dataset has no training shape of class {name}")
         worth, art = usable.astype(float), np.flatnonzero(usable & ~self.columns["procedural"])
@@ -67,6 +71,15 @@ class Dataset(Catalogue):
             found = errors(art)
             worth[art] = np.minimum(np.quantile(found, CLEAN_SHARE) / found, 1) ** 3
         return self._class_weights(name, worth, PROCEDURAL_SHARES[stage])
+
+    def coats(self, networks: Spec, weights: np.ndarray, count: int) -> Tensor:
+        """The colours at random points of the painted shapes among some. There may be none."""
+        painted = uniform(weights * self.columns["coloured"])
+        if not painted.any():
+            return torch.empty(0, 3)
+        draws = draw(painted, count, np.random.default_rng())
+        draws["strength"] = 1
+        return self.shapes.draw(draws, {**networks, "cloud_points": 1, "edge_points": 0}, 1)[0][:, 0, 6:]
 
     def halves(self, networks: Spec, draws: np.ndarray) -> list[Tensor]:
         """The clouds, probes and control points of some draws, and whether each is coloured."""

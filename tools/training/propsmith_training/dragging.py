@@ -10,7 +10,7 @@ GROUP = (0.15, 0.7)
 LONGEST = 0.3
 BEND = 0.19
 # Added to the logit of a point that moves. With none, its own piece of surface would go only two thirds of the way.
-LEAD = 1.0
+LEAD = 1.6
 
 
 def random_moves(control: Tensor) -> Tensor:

@@ -9,7 +9,7 @@ from .modules import Spec, gather
 from .search import fps
 
 # The shares of a batch whose control points are dragged, and lie on the surface as a user's own may.
-EDITED_SHARE = 1 / 8
+EDITED_SHARE = 1 / 3
 SURFACE_SHARE = 1 / 32
 # The chances that a shape is back to front, and that it lies on its face. Unturned, art would be learned by heart.
 REVERSED_SHARE = 0.25

@@ -18,8 +18,12 @@ from .perturbation import jitter, perturbed, unperturbed
 CONTROL_JITTER = 0.025
 # It also sees this share with dragged points, so that features drawn again after an edit follow the points.
 DRAGGED_SHARE = 0.08
+# How strongly the denoisers' examples are warped and tinted.
+STRETCH = 1.05
+# An unpainted mesh takes one of so many colours, from the painted ones of its class.
+COATS = 256
 # How many shapes are encoded at once outside a training step.
-CHUNKS = {"cpu": 64, "cuda": 512}
+ENCODED_AT_ONCE = {"cpu": 64, "cuda": 512}
 
 
 def autoencoder_task(
@@ -35,7 +39,7 @@ def autoencoder_task(
     def validate() -> str:
         if not held_out.any():
             return ""
-        halves = dataset.halves(networks, draw(held_out, CHUNKS[device().type], np.random.default_rng(0)))
+        halves = dataset.halves(networks, draw(held_out, ENCODED_AT_ONCE[device().type], np.random.default_rng(0)))
         examples = unperturbed(networks, *(column.to(device()) for column in halves))
         return "; validation " + describe(LOSS_WEIGHTS, [model(examples)])
 
@@ -78,7 +82,15 @@ def _some(columns: list[Tensor], count: int) -> list[Tensor]:
 
 
 def _chunks(draws: np.ndarray) -> list[np.ndarray]:
-    return np.array_split(draws, -(-len(draws) // CHUNKS[device().type]))
+    return np.array_split(draws, -(-len(draws) // ENCODED_AT_ONCE[device().type]))
+
+
+def painted(cloud: Tensor, is_coloured: np.ndarray, seeds: np.ndarray, coats: Tensor) -> Tensor:
+    """Gives unpainted shapes, which would teach grey props, one coat each. The halves of a prop share their seed."""
+    if len(coats):
+        bare = np.flatnonzero(~is_coloured)
+        cloud[bare, :, 6:] = coats[seeds[bare].astype(np.int64) % len(coats), None]
+    return cloud
 
 
 @torch.no_grad()
@@ -94,8 +106,9 @@ def _examples(
         chunks = (dataset.halves(networks, chunk) for chunk in _chunks(plain))
         return torch.cat([autoencoder.errors(*(part.to(device()) for part in chunk)) for chunk in chunks]).cpu().numpy()
 
-    draws = draw(dataset.generator_weights(name, stage, errors), count, np.random.default_rng())
-    draws["strength"] = 0.8
+    weights = dataset.generator_weights(name, stage, errors)
+    draws, coats = draw(weights, count, np.random.default_rng()), dataset.coats(networks, weights, COATS).to(device())
+    draws["strength"] = STRETCH
     draws["turns"] = halves == 2
     draws = draws.repeat(halves)
     draws["left"][1::2] = True
@@ -105,6 +118,7 @@ def _examples(
     for chunk in _chunks(draws):
         cloud, _, control = (part.to(device()) for part in dataset.shapes.draw(chunk, sizes, 1))
         if stage == "features":
+            cloud = painted(cloud, dataset.columns["coloured"][chunk["shape"]], chunk["seed"], coats)
             control = jitter(control, CONTROL_JITTER)
         with low_precision():
             values.append(autoencoder.encode(cloud, control) if stage == "features" else control)

@@ -17,6 +17,7 @@ from propsmith_training.perturbation import perturbed
 from propsmith_training.polygen import fixtures as polygen_fixtures
 from propsmith_training.polygen.stages import Meshes
 from propsmith_training.run import Run
+from propsmith_training.stages import painted
 
 ROOT = Path(__file__).parents[3]
 TINY = ROOT / "sdk/tests/fixtures/tiny.safetensors"
@@ -78,6 +79,41 @@ def test_a_polygen_pack_trains_on_its_own_kind_of_dataset_and_the_runtime_loads_
     held_out = data.columns["split"] == "validation"
     assert held_out.any()
     assert not (data.weights(regular=True) + data.weights(regular=False))[held_out].any()
+
+
+def test_an_emphasis_draws_a_low_poly_class_once_more_for_each_mention(tmp_path):
+    for name in ("rock", "table"):
+        (tmp_path / "meshes" / name).mkdir(parents=True)
+    propsmith("dataset", tmp_path / "meshes", "--lowpoly", "--procedural", 4, "-o", tmp_path / "data")
+    start = TINY.with_name("tiny-polygen.safetensors")
+    trainer("init", tmp_path / "run", "--dataset", tmp_path / "data", "--pack", start, "--classes", "rock", "table")
+    data = Meshes(tmp_path / "data", Run(tmp_path / "run").pack(), ["rock", "rock"])
+    assert data.weights(regular=True)[data.columns["class"] == "rock"].sum() == pytest.approx(0.75)
+
+
+def test_a_denoiser_never_draws_a_skipped_mesh(dataset, tmp_path):
+    def drawn(skipped):
+        data = Dataset(dataset, skipped)
+        weights = data.generator_weights("tent", "features", lambda shapes: np.ones(len(shapes)))
+        return {Path(file).name[0] for file in data.columns["file"][weights > 0]}
+
+    first = min(drawn([]))
+    assert drawn([first]) == drawn([]) - {first}
+    listed, run = tmp_path / "skipped.txt", tmp_path / "run"
+    listed.write_text(f"{first} \r\n\r\nold shed\r\n", encoding="utf-8-sig")
+    trainer("init", run, "--dataset", dataset, "--pack", TINY)
+    for stage, message in [("positions", "has no mesh old shed to skip"), ("decoder", "--skip is for the stages")]:
+        with pytest.raises(SystemExit, match=message):
+            trainer("train", run, "--dataset", dataset, "--stage", stage, "--minutes", 1, "--skip", listed)
+
+
+def test_only_unpainted_shapes_take_a_coat_and_both_halves_take_the_same():
+    cloud, coats = torch.rand(6, 5, 9), torch.rand(4, 3)
+    seeds = np.array([1, 1, 2, 2, 3, 3], np.uint64)
+    found = painted(cloud.clone(), np.array([False] * 4 + [True] * 2), seeds, coats)
+    assert torch.equal(found[..., :6], cloud[..., :6])
+    assert torch.equal(found[4:], cloud[4:])
+    assert torch.equal(found[:4, :, 6:], coats[[1, 1, 2, 2], None].expand(4, 5, 3))
 
 
 def test_a_pack_is_fine_tuned_to_new_classes_and_the_runtime_loads_it(dataset, tmp_path):

@@ -1,6 +1,6 @@
 """What the two PolyGen stages train on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -56,9 +56,9 @@ def fitted_share(catalogue: Catalogue, name: str) -> float:
 class Meshes(Catalogue):
     """What `propsmith dataset --lowpoly` wrote."""
 
-    def __init__(self, folder: Path, pack: PolygenPack) -> None:
+    def __init__(self, folder: Path, pack: PolygenPack, emphasis: Sequence[str] = ()) -> None:
         super().__init__(folder)
-        self.polygons, self.pack = Polygons(folder), pack
+        self.polygons, self.pack, self.drawn = Polygons(folder), pack, [*pack.class_names, *emphasis]
         labels = {name: label for label, name in enumerate(pack.class_names, 1)}
         self.labels = np.array([labels.get(name, 0) for name in self.columns["class"]])
 
@@ -71,8 +71,8 @@ class Meshes(Catalogue):
         fitted = (style == "fitted") * np.where(self.columns["coloured"], 1.0, 0.3)
         fitted *= np.minimum(SHORT / self.columns["vertex_steps"], 1) ** 2
         weights = np.zeros(len(usable))
-        for label, name in enumerate(self.pack.class_names, 1):
-            own = usable & (self.labels == label)
+        for name in self.drawn:
+            own = usable & (self.columns["class"] == name)
             share = fitted_share(self, name)
             weights += uniform(share * uniform(own * fitted) + (1 - share) * uniform(own & (style == "procedural")))
         strangers = STRANGER_SHARES[guided]
@@ -129,9 +129,9 @@ class BitsPerVertex(nn.Module):
         return bits / vertices.clamp(min=1)
 
 
-def task(pack: PolygenPack, folder: Path, stage: str, tokens: int, rate: float) -> Task:
+def task(pack: PolygenPack, folder: Path, stage: str, tokens: int, rate: float, emphasis: Sequence[str]) -> Task:
     """Next-token prediction, with `tokens` steps of the model in each batch."""
-    meshes, loss = Meshes(folder, pack), BitsPerVertex(pack.stage(stage))
+    meshes, loss = Meshes(folder, pack, emphasis), BitsPerVertex(pack.stage(stage))
     streams = [
         meshes.stream(regular, condition, max(1, int(share * tokens))) for regular, condition, share in GROUPS[stage]
     ]
