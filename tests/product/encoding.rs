@@ -55,8 +55,12 @@ fn a_mesh_far_from_the_origin_keeps_its_detail_and_its_place() {
 fn the_options_of_finishing_do_not_change_what_is_encoded() {
     let context = Context::new().unwrap();
     let request = Request::encode(&source(&chair(&context)));
-    let [usual, coarse] = [request.clone(), request.triangles(200).lods(2).lowest_fit(0.0)];
-    assert!(generate(&context, usual).latent_bytes().unwrap() == generate(&context, coarse).latent_bytes().unwrap());
+    // The bytes start with the request, and end with the features and a checksum.
+    let features = |request| {
+        let bytes = generate(&context, request).latent_bytes().unwrap();
+        bytes[bytes.len() - 1004..bytes.len() - 4].to_vec()
+    };
+    assert!(features(request.clone()) == features(request.triangles(200).lods(2).lowest_fit(0.0)));
 }
 
 #[test]

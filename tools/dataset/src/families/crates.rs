@@ -11,7 +11,8 @@ pub fn any_crate(parts: &mut Parts, random: &mut Random) {
     match random.below(17) {
         0..=2 => chest(parts, random),
         3 => open_chest(parts, random),
-        4 => carton(parts, random),
+        // SLIDE loses the tape, which leaves a bare box.
+        4 if parts.coarse.is_some() => carton(parts, random),
         5 => open_carton(parts, random),
         6 | 7 => tray(parts, random),
         8 => slatted_crate(parts, random),
