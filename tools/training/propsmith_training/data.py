@@ -69,7 +69,7 @@ class Dataset(Catalogue):
         worth, art = usable.astype(float), np.flatnonzero(usable & ~self.columns["procedural"])
         if len(art):
             found = errors(art)
-            worth[art] = np.minimum(np.quantile(found, CLEAN_SHARE) / found, 1) ** 3
+            worth[art] = np.minimum(np.quantile(found, CLEAN_SHARE, method="lower") / found, 1) ** 3
         return self._class_weights(name, worth, PROCEDURAL_SHARES[stage])
 
     def coats(self, networks: Spec, weights: np.ndarray, count: int) -> Tensor:

@@ -13,7 +13,7 @@ from propsmith_training.__main__ import main
 from propsmith_training.data import Dataset
 from propsmith_training.modules import Attention, Context, Points
 from propsmith_training.pack import PolygenPack, SlidePack
-from propsmith_training.perturbation import perturbed
+from propsmith_training.perturbation import EDITED_SHARE, perturbed
 from propsmith_training.polygen import fixtures as polygen_fixtures
 from propsmith_training.polygen.stages import Meshes
 from propsmith_training.run import Run
@@ -251,7 +251,8 @@ def test_perturbed_probes_stay_on_their_own_cloud():
     is_still = ~examples.moves.any(dim=(1, 2))
     assert not is_still.all()
     assert not torch.equal(examples.cloud, cloud)
-    assert torch.equal(examples.probes[:56, :, :9], examples.cloud[:56])
+    kept = 64 - round(64 * EDITED_SHARE)
+    assert torch.equal(examples.probes[:kept, :, :9], examples.cloud[:kept])
     torch.testing.assert_close(examples.probes[:, : examples.target.shape[1], :3], examples.target)
 
 
