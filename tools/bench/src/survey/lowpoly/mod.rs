@@ -17,7 +17,7 @@ use std::path::PathBuf;
 
 /// Near copies are looked for among so many regular forms of a class and style.
 const MOST_ORIGINALS: usize = 480;
-/// The generated props' rivals are drawn from so many shapes a class.
+/// As rivals of the generated props, training meshes are drawn from so many a class.
 const RIVALS: usize = 64;
 const PHOTO_SIDE: usize = 256;
 
@@ -131,7 +131,7 @@ fn likeness(
         println!();
         let family = FAMILIES.par_iter().filter(|family| family.class == class);
         let procedural: Vec<Specimen> = family
-            .flat_map(|family| (0..RIVALS as u64).into_par_iter().filter_map(|seed| sampled(&family.polygons(seed))))
+            .flat_map(|family| (0..seeds).into_par_iter().filter_map(|seed| sampled(&family.polygons(seed))))
             .collect();
         Random::new(0, 0).shuffle(&mut training);
         training.truncate(RIVALS);
