@@ -88,7 +88,7 @@ fn framed_chair(parts: &mut Parts, random: &mut Random) {
             }),
         }
     };
-    parts.moved(|point| point.with_z(point.z - lean * (point.y - seat)), back);
+    parts.leaning(lean, seat, back);
 }
 
 fn stool(parts: &mut Parts, random: &mut Random) {
@@ -129,10 +129,9 @@ fn swivel_chair(parts: &mut Parts, random: &mut Random) {
         parts.mirrored(|p| p.tube(&arm, [0.025; 2], metal));
     }
     let lean = random.range(0.05, 0.3);
-    parts.moved(
-        |point| point.with_z(point.z - lean * (point.y - seat)),
-        |p| p.cushion([-half, seat - 0.07, -half - 0.03], [half, seat + height, 0.06 - half], 0.035, fabric),
-    );
+    parts.leaning(lean, seat, |p| {
+        p.cushion([-half, seat - 0.07, -half - 0.03], [half, seat + height, 0.06 - half], 0.035, fabric)
+    });
 }
 
 fn lounger(parts: &mut Parts, random: &mut Random) {

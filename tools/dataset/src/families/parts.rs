@@ -164,6 +164,11 @@ impl Parts {
         }
     }
 
+    /// Builds parts that lean backwards by `slope`, about the height `hinge`.
+    pub fn leaning(&mut self, slope: f32, hinge: f32, build: impl FnOnce(&mut Self)) {
+        self.moved(|point| point.with_z(point.z - slope * (point.y - hinge)), build);
+    }
+
     /// Builds parts and their mirror images across x = 0.
     pub fn mirrored(&mut self, build: impl Fn(&mut Self)) {
         build(self);

@@ -28,11 +28,6 @@ pub fn sofa(parts: &mut Parts, random: &mut Random) {
     }
 }
 
-/// Leans what it builds backwards, from the height `hinge` up.
-fn leaning(parts: &mut Parts, slope: f32, hinge: f32, build: impl FnOnce(&mut Parts)) {
-    parts.moved(|point| point.with_z(point.z - slope * (point.y - hinge)), build);
-}
-
 /// A middle section, and a wing on each side that turns towards the front.
 fn bay(parts: &mut Parts, random: &mut Random) {
     let fabric = paint(random, FABRIC);
@@ -58,7 +53,7 @@ fn settee(parts: &mut Parts, random: &mut Random, x: f32) {
     parts.block([-x, rail - 0.08, -z], [x, rail, z], frame);
     parts.cushion([post - x, rail - 0.02, -z], [x - post, rail + 0.15, z], 0.05, fabric);
     let back = |p: &mut Parts| p.cushion([post - x, rail, -z], [x - post, top, 0.16 - z], 0.05, fabric);
-    leaning(parts, lean, rail, back);
+    parts.leaning(lean, rail, back);
 }
 
 /// Returns the half depth, the height of the seat and the colour.
@@ -75,7 +70,7 @@ pub fn upholstered(parts: &mut Parts, random: &mut Random, x: f32, seats: usize)
         parts.at_corners(|p| p.block([x - 0.12, 0.0, z - 0.12], [x - 0.04, floor + 0.04, z - 0.04], wood));
     }
     parts.cushion([-x, floor, -z], [x, base, z], radius, fabric);
-    leaning(parts, lean, floor, |p| p.cushion([-x, floor, -z], [x, top, back - z], radius, fabric));
+    parts.leaning(lean, floor, |p| p.cushion([-x, floor, -z], [x, top, back - z], radius, fabric));
     let inner = if random.chance(0.82) { x - arm } else { x };
     if inner < x {
         let side = |p: &mut Parts| p.cushion([inner, floor, -z], [x, arm_top, z], radius, fabric);
@@ -99,7 +94,7 @@ pub fn upholstered(parts: &mut Parts, random: &mut Random, x: f32, seats: usize)
         if back_pads {
             let pad =
                 |p: &mut Parts| p.cushion([left, seat - 0.04, rear - 0.02], [right, pad_top, rear + 0.17], 0.08, pads);
-            leaning(parts, lean, floor, pad);
+            parts.leaning(lean, floor, pad);
         }
     }
     (z, seat, pads)
