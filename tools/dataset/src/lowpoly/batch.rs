@@ -8,6 +8,7 @@ use propsmith::geometry::Colour;
 use propsmith::lowpoly::{CONTEXT_TOKENS, Layout, Picture, Voxels, nearest_entry, packed};
 use propsmith_kernels::noise::Random;
 use propsmith_kernels::tokens::{Choice, Draw, FaceSequence, VertexSequence};
+use rayon::prelude::*;
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 use serde::Deserialize;
@@ -70,9 +71,9 @@ impl Arrays {
 impl Collection {
     /// The arrays of an order, in batches of similar length. `polygen/` in the trainer reads them.
     pub fn batches(&self, order: &Order) -> Result<Vec<Vec<u8>>> {
-        let random = &mut Random::new(order.seed.unwrap_or(0), 0);
-        let script = |&shape: &usize| {
-            let (style, mesh) = &self.meshes[shape];
+        let stream = |number: usize| Random::new(order.seed.unwrap_or(0), number as u32);
+        let script = |(place, &shape): (usize, &usize)| {
+            let ((style, mesh), random) = (&self.meshes[shape], &mut stream(place));
             let (is_augmented, is_guided) =
                 (order.seed.is_some(), order.condition.is_some_and(|kind| kind != Condition::None));
             let example = if is_augmented {
@@ -85,17 +86,19 @@ impl Collection {
                 is_augmented && style.is_regular() && order.condition.is_none() && random.chance(ROUGH_SHARE);
             Script::new(shape, if is_rough { example.roughened(random) } else { example }, order, is_loose)
         };
-        let (mut scripts, mut batches): (Vec<Script>, _) =
-            (order.shapes.iter().filter_map(script).collect(), Vec::new());
+        let (mut scripts, mut groups): (Vec<Script>, _) =
+            (order.shapes.par_iter().enumerate().filter_map(script).collect(), Vec::new());
         scripts.sort_by_key(|script| script.tokens.len());
         while let Some(longest) = scripts.last() {
             let steps = match order.condition {
                 Some(_) => longest.tokens.len().div_ceil(4).next_multiple_of(PADDING / 2),
                 None => longest.tokens.len().next_multiple_of(PADDING),
             };
-            let group = scripts.split_off(scripts.len().saturating_sub((order.tokens / steps).max(1)));
+            groups.push((scripts.split_off(scripts.len().saturating_sub((order.tokens / steps).max(1))), steps));
+        }
+        let batch = |(place, (group, steps)): (usize, (Vec<Script>, usize))| {
             let mut arrays = match order.condition {
-                Some(condition) => vertex_arrays(&group, steps, condition, random),
+                Some(condition) => vertex_arrays(&group, steps, condition, &mut stream(order.shapes.len() + place)),
                 None => face_arrays(&group, steps, &order.palette),
             };
             let about = |script: &Script| {
@@ -105,9 +108,9 @@ impl Collection {
                 ]
             };
             arrays.add("about", Dtype::I64, &[3], &Vec::from_iter(group.iter().map(about)));
-            batches.push(arrays.bytes()?);
-        }
-        Ok(batches)
+            arrays.bytes()
+        };
+        groups.into_par_iter().enumerate().map(batch).collect()
     }
 }
 
