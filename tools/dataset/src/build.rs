@@ -124,13 +124,18 @@ impl Plan {
         self.0.len()
     }
 
+    /// One at a time. In longer runs, one thread would get all of the art, which is far slower than the families.
+    pub(crate) fn jobs(&self) -> impl IndexedParallelIterator<Item = &Job> {
+        self.0.par_iter().with_max_len(1)
+    }
+
     /// Samples every shape into `output`, calling `advance` after each.
     pub fn build(&self, output: &Path, advance: impl Fn() + Sync) -> Result<Report> {
         for job in &self.0 {
             let folder = output.join(&job.class);
             std::fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
         }
-        let outcomes = self.0.par_iter().map(|job| {
+        let outcomes = self.jobs().map(|job| {
             let sampled = job.sample().with_context(|| format!("{}/{}", job.class, job.name));
             advance();
             if let Ok((shape, entry)) = &sampled {

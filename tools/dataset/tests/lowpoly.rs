@@ -3,6 +3,7 @@
 use glam::{Vec3, vec3};
 use propsmith::geometry::{Inspection, TriangleMesh, deviation};
 use propsmith::lowpoly::{Lattice, LatticeMesh, Layout, PolygonMesh, fault};
+use propsmith_dataset::Plan;
 use propsmith_dataset::families::FAMILIES;
 use propsmith_dataset::lowpoly::fitted_form;
 use propsmith_kernels::noise::Random;
@@ -124,4 +125,22 @@ fn a_fitted_form_is_a_few_closed_parts_near_the_original() {
             assert!(fitted.bounds().size().abs_diff_eq(original.bounds().size(), 0.2), "{}", family.class);
         }
     }
+}
+
+#[test]
+fn only_training_art_votes_and_for_the_member_that_it_resembles() {
+    let (folder, tables) =
+        (tempfile::tempdir().unwrap(), FAMILIES.iter().find(|family| family.class == "table").unwrap());
+    let [meshes, index, output] = ["in", "index.tsv", "out"].map(|name| folder.path().join(name));
+    std::fs::create_dir_all(meshes.join("table")).unwrap();
+    for seed in [3, 5, 8] {
+        let mesh = tables.mesh(seed);
+        let vertices = mesh.positions.iter().map(|point| format!("v {} {} {}\n", point.x, point.y, point.z));
+        let faces = mesh.triangles.iter().map(|[a, b, c]| format!("f {} {} {}\n", a + 1, b + 1, c + 1));
+        std::fs::write(meshes.join(format!("table/{seed}.obj")), String::from_iter(vertices.chain(faces))).unwrap();
+    }
+    std::fs::write(&index, "id\tsplit\n3\ttest\n5\ttrain\n8\tvalidation\n").unwrap();
+    let report = Plan::new(&meshes, Some(&index), 12).unwrap().build_lowpoly(&output, || ()).unwrap();
+    let chosen = report.manifest.shapes.iter().filter(|shape| shape.lowpoly.as_ref().unwrap().votes > 0);
+    assert_eq!(Vec::from_iter(chosen.map(|shape| &shape.file)), ["procedural-5"]);
 }

@@ -89,6 +89,8 @@ def test_an_emphasis_draws_a_low_poly_class_once_more_for_each_mention(tmp_path)
     trainer("init", tmp_path / "run", "--dataset", tmp_path / "data", "--pack", start, "--classes", "rock", "table")
     data = Meshes(tmp_path / "data", Run(tmp_path / "run").pack(), ["rock", "rock"])
     assert data.weights(regular=True)[data.columns["class"] == "rock"].sum() == pytest.approx(0.75)
+    data.columns["votes"][0] = 3
+    assert data.weights(regular=True)[0] == pytest.approx(0.75 * (1 / 2 + 1 / 2 / 4))
 
 
 def test_a_denoiser_never_draws_a_skipped_mesh(dataset, tmp_path):

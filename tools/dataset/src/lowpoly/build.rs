@@ -1,6 +1,7 @@
 //! Turns a folder of class subfolders of meshes into a low-poly dataset.
 
 use super::fitted_form;
+use super::votes::votes;
 use crate::build::{Job, Source, hash};
 use crate::families::FAMILIES;
 use crate::{Entry, Manifest, Plan, Report};
@@ -30,6 +31,8 @@ pub struct Summary {
     pub vertex_steps: usize,
     /// The length of its face sequence.
     pub face_steps: usize,
+    /// Of a procedural shape, how many training meshes of its class have it among their nearest.
+    pub votes: u32,
 }
 
 /// The meshes of a low-poly dataset, in the order of its manifest.
@@ -60,7 +63,7 @@ impl Plan {
     /// Writes every form of every shape into `output`, calling `advance` after each shape.
     pub fn build_lowpoly(&self, output: &Path, advance: impl Fn() + Sync) -> Result<Report> {
         std::fs::create_dir_all(output).with_context(|| format!("cannot create {}", output.display()))?;
-        let outcomes = self.0.par_iter().map(|job| {
+        let outcomes = self.jobs().map(|job| {
             let forms = forms(job).with_context(|| format!("{}/{}", job.class, job.name));
             advance();
             forms
@@ -73,6 +76,14 @@ impl Plan {
             }
         }
         ensure!(!shapes.is_empty(), "no mesh has a low-poly form");
+        for family in &FAMILIES {
+            let members = shapes.iter_mut().zip(&meshes).filter(|(own, _)| own.procedural && own.class == family.class);
+            let (summaries, members): (Vec<_>, Vec<_>) =
+                members.filter_map(|(entry, (_, mesh))| Some((entry.lowpoly.as_mut()?, mesh))).unzip();
+            for (summary, votes) in summaries.into_iter().zip(votes(self, family.class, &members)) {
+                summary.votes = votes;
+            }
+        }
         let regular = meshes.iter().filter(|(style, _)| style.is_regular());
         let collection =
             Collection { palette: palette(regular.flat_map(|(_, mesh)| mesh.colours.iter().copied())), meshes };
@@ -101,7 +112,7 @@ fn forms(job: &Job) -> Result<Vec<(Entry, (Style, PolygonMesh))>> {
             procedural: style == Style::Procedural,
             coloured,
             symmetric: ordered.parts.iter().all(|part| part.mirror != Mirror::None),
-            lowpoly: Some(Summary { style, vertex_steps, face_steps }),
+            lowpoly: Some(Summary { style, vertex_steps, face_steps, votes: 0 }),
         };
         Some((entry, (style, mesh)))
     };

@@ -7,6 +7,7 @@ mod fit;
 mod photo;
 mod primitive;
 pub(crate) mod solids;
+mod votes;
 
 pub use batch::{Condition, Order};
 pub use build::{Collection, Summary, raw_form};

@@ -19,6 +19,8 @@ Batch = dict[str, Tensor]
 FITTED_SHARE = 0.45
 # Beside a procedural family, no one design takes more of its class than this.
 MOST_FOR_ONE = 0.02
+# This share of a procedural family is drawn by the votes of the art, which gives its props the art's proportions.
+VOTED_SHARE = 0.5
 # The share of regular examples that are of other classes, without and with a guide. They teach any shape.
 STRANGER_SHARES = (0.1, 0.35)
 # A fitted mesh with more vertices is drawn less often, since each one is a chance to go wrong.
@@ -74,7 +76,9 @@ class Meshes(Catalogue):
         for name in self.drawn:
             own = usable & (self.columns["class"] == name)
             share = fitted_share(self, name)
-            weights += uniform(share * uniform(own * fitted) + (1 - share) * uniform(own & (style == "procedural")))
+            voted, members = uniform(own * self.columns["votes"]), uniform(own & (style == "procedural"))
+            procedural = uniform(VOTED_SHARE * voted + (1 - VOTED_SHARE) * members)
+            weights += uniform(share * uniform(own * fitted) + (1 - share) * procedural)
         strangers = STRANGER_SHARES[guided]
         return uniform((1 - strangers) * uniform(weights) + strangers * uniform(usable * (self.labels == 0) * fitted))
 
