@@ -1,7 +1,7 @@
 //! Editing, blending, combining and generating on given points. `survey control` measures them at length.
 
 use crate::{f_score, generate, surface};
-use glam::Vec3;
+use glam::{Vec3, Vec4, vec3};
 use propsmith::geometry::{Inspection, share_near};
 use propsmith::{Context, Edit, Part, Prop, Quality, Regenerate, Request};
 
@@ -93,6 +93,26 @@ fn seeds_give_different_props_on_one_skeleton_or_part_of_one() {
         let is_used = |prop: &Prop, point: Vec3| points(prop).iter().any(|own| own.distance(point) < 0.08);
         assert!(props.iter().all(|prop| given.iter().all(|&point| is_used(prop, point.into()))));
     }
+}
+
+#[test]
+fn both_sides_of_a_prop_on_lopsided_points_have_the_same_colours() {
+    let context = Context::new().unwrap();
+    let [table, _] = pair(&context, "table");
+    let lopsided =
+        points(&table).iter().map(|&point| point * if point.x < 0.0 { vec3(0.8, 1.0, 0.7) } else { Vec3::ONE });
+    let request = Request::new("table").points(&Vec::from_iter(lopsided.map(Vec3::into)));
+    let gap = |seed: u64| {
+        let mesh = surface(&generate(&context, request.clone().seed(seed)));
+        let mut sides = [Vec4::ZERO; 2];
+        for (face, colour) in mesh.colours.iter().enumerate() {
+            let weighted = Vec3::from(colour.map(f32::from)).extend(1.0) * mesh.area_normal(face).length();
+            sides[usize::from(mesh.corners(face).iter().sum::<Vec3>().x < 0.0)] += weighted;
+        }
+        (sides[0] / sides[0].w).distance(sides[1] / sides[1].w)
+    };
+    let gaps = Vec::from_iter((0..8).map(gap));
+    assert!(gaps.iter().sum::<f32>() < 8.0 * 12.0, "{gaps:?}");
 }
 
 #[test]

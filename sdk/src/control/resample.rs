@@ -38,8 +38,8 @@ impl Resample {
         if !worker.pack().classes()[prior.class].symmetric {
             return self.run(worker, prior, stage, skeleton, 0..skeleton.len()).await;
         }
-        // A symmetric class was learned from single halves. The second copies the first wherever they are mirror
-        // images, and the rest of it is drawn to suit that.
+        // A symmetric class is drawn a half at a time. The second copies the first wherever they are mirror images,
+        // and the rest of it is drawn to suit that.
         let [right, left] = skeleton.halves();
         let follows = |(right, left): &(usize, usize)| {
             let is_alike = self.strength == 1.0
@@ -51,8 +51,9 @@ impl Resample {
                 && skeleton.seen(*right).distance(skeleton.seen(*left)) < COINCIDENT
         };
         let followers: Vec<_> = right.clone().zip(left.clone()).filter(follows).collect();
-        self.run(worker, prior, stage, skeleton, right).await?;
+        self.run(worker, prior, stage, skeleton, right.clone()).await?;
         let mut rest = self.clone();
+        rest.free[right].fill(false);
         for (right, left) in followers {
             rest.free[left] = false;
             match stage {
@@ -60,7 +61,9 @@ impl Resample {
                 Stage::Features => skeleton.features[left] = skeleton.features[right].clone(),
             }
         }
-        rest.run(worker, prior, stage, skeleton, left).await
+        // Features that could not see the first half would paint the second in other colours.
+        let seen = if stage == Stage::Features { 0..skeleton.len() } else { left };
+        rest.run(worker, prior, stage, skeleton, seen).await
     }
 
     async fn run(
