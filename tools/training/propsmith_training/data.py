@@ -58,11 +58,13 @@ class Dataset(Catalogue):
         background = usable & ~np.isin(self.columns["class"], classes) & (split == "train")
         return uniform((1 - BACKGROUND_SHARE) * named + BACKGROUND_SHARE * uniform(background))
 
-    def generator_weights(self, name: str, stage: str, errors: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    def generator_weights(
+        self, name: str, stage: str, errors: Callable[[np.ndarray], np.ndarray], halves: int = 1
+    ) -> np.ndarray:
         """How likely each shape is to be drawn for a denoiser. `errors` says how badly some shapes decode."""
         usable = (self.columns["split"] == "train") & (self.columns["class"] == name) & ~self.is_skipped
         # Mirroring half of a lopsided shape makes nonsense.
-        if self.classes[name]["symmetric"] and 2 * (usable & self.columns["symmetric"]).sum() >= usable.sum():
+        if halves == 1 and 2 * (usable & self.columns["symmetric"]).sum() >= usable.sum():
             usable = usable & self.columns["symmetric"]
         if not usable.any():
             raise ValueError(f"the dataset has no training shape of class {name}")

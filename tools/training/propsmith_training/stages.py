@@ -18,6 +18,8 @@ from .perturbation import jitter, perturbed, unperturbed
 CONTROL_JITTER = 0.025
 # It also sees this share with dragged points, so that features drawn again after an edit follow the points.
 DRAGGED_SHARE = 0.08
+# For each so many halves of a symmetric class it sees one whole prop, so that the sides of a lopsided one match.
+LOPSIDED_PERIOD = 16
 # How strongly the denoisers' examples are warped and tinted.
 STRETCH = 1.05
 # An unpainted mesh takes one of so many colours, from the painted ones of its class.
@@ -62,11 +64,16 @@ def denoiser_task(
     by_halves: dict[int, list[tuple[Tensor, Tensor, Tensor]]] = {}
     for name in classes:
         index = pack.class_names.index(name)
-        halves = 1 if pack.header["classes"][index]["symmetric"] else 2
-        clean, control = _examples(pack, dataset, stage, name, halves, per_class)
-        by_halves.setdefault(halves, []).append((clean, torch.full([per_class], index + 1, device=device()), control))
+        is_symmetric = pack.header["classes"][index]["symmetric"]
+        counts = {1 if is_symmetric else 2: per_class}
+        if is_symmetric and stage == "features":
+            counts[2] = -(-per_class // LOPSIDED_PERIOD)
+        for halves, count in counts.items():
+            clean, control = _examples(pack, dataset, stage, name, halves, count)
+            by_halves.setdefault(halves, []).append((clean, torch.full([count], index + 1, device=device()), control))
     pools = [[torch.cat(column) for column in zip(*group, strict=True)] for group in by_halves.values()]
-    sizes = [max(1, batch_size * len(group) // len(classes)) for group in by_halves.values()]
+    total = sum(len(clean) for clean, _, _ in pools)
+    sizes = [max(1, batch_size * len(clean) // total) for clean, _, _ in pools]
 
     def batch() -> list[list[Tensor]]:
         return [_some(pool, size) for pool, size in zip(pools, sizes, strict=True)]
@@ -106,10 +113,10 @@ def _examples(
         chunks = (dataset.halves(networks, chunk) for chunk in _chunks(plain))
         return torch.cat([autoencoder.errors(*(part.to(device()) for part in chunk)) for chunk in chunks]).cpu().numpy()
 
-    weights = dataset.generator_weights(name, stage, errors)
+    weights = dataset.generator_weights(name, stage, errors, halves)
     draws, coats = draw(weights, count, np.random.default_rng()), dataset.coats(networks, weights, COATS).to(device())
     draws["strength"] = STRETCH
-    draws["turns"] = halves == 2
+    draws["turns"] = not dataset.classes[name]["symmetric"]
     draws = draws.repeat(halves)
     draws["left"][1::2] = True
     values, controls = [], []

@@ -17,7 +17,7 @@ from propsmith_training.perturbation import EDITED_SHARE, perturbed
 from propsmith_training.polygen import fixtures as polygen_fixtures
 from propsmith_training.polygen.stages import Meshes
 from propsmith_training.run import Run
-from propsmith_training.stages import painted
+from propsmith_training.stages import denoiser_task, painted
 
 ROOT = Path(__file__).parents[3]
 TINY = ROOT / "sdk/tests/fixtures/tiny.safetensors"
@@ -107,6 +107,17 @@ def test_a_denoiser_never_draws_a_skipped_mesh(dataset, tmp_path):
     for stage, message in [("positions", "has no mesh old shed to skip"), ("decoder", "--skip is for the stages")]:
         with pytest.raises(SystemExit, match=message):
             trainer("train", run, "--dataset", dataset, "--stage", stage, "--minutes", 1, "--skip", listed)
+
+
+def test_only_the_feature_model_sees_some_whole_props_of_a_symmetric_class(dataset, tmp_path):
+    trainer("init", tmp_path, "--dataset", dataset, "--pack", TINY, "--classes", "tent")
+
+    def sizes(stage):
+        task = denoiser_task(Run(tmp_path).pack(), Dataset(dataset), stage, 34, 1e-3, ["tent"], 32)
+        return [clean.shape[:2] for clean, _, _ in task.batch()]
+
+    assert sizes("positions") == [(34, 8)]
+    assert sizes("features") == [(32, 8), (2, 16)]
 
 
 def test_only_unpainted_shapes_take_a_coat_and_both_halves_take_the_same():
