@@ -62,8 +62,8 @@ pub(super) fn votes(plan: &Plan, class: &str, members: &[&PolygonMesh]) -> Vec<u
     let to_art = |member: Sketch| Vec::from_iter(art.iter().map(|art| art.reach(&member) + member.reach(art)));
     let distances: Vec<Vec<f32>> = members.par_iter().map(|member| to_art(Sketch::of_member(member))).collect();
     let (mut votes, mut order) = (vec![0; members.len()], Vec::from_iter(0..members.len()));
-    for voter in 0..art.len() {
-        order.sort_by(|&a, &b| distances[a][voter].total_cmp(&distances[b][voter]));
+    for to_voter in (0..art.len()).map(|voter| Vec::from_iter(distances.iter().map(|row| row[voter]))) {
+        order.sort_by(|&a, &b| to_voter[a].total_cmp(&to_voter[b]));
         order[..members.len().div_ceil(ONE_IN)].iter().for_each(|&member| votes[member] += 1);
     }
     votes
