@@ -81,7 +81,7 @@ def test_a_polygen_pack_trains_on_its_own_kind_of_dataset_and_the_runtime_loads_
     assert not (data.weights(regular=True) + data.weights(regular=False))[held_out].any()
 
 
-def test_an_emphasis_draws_a_low_poly_class_once_more_for_each_mention(tmp_path):
+def test_low_poly_shapes_are_drawn_by_emphasis_and_by_votes(tmp_path):
     for name in ("rock", "table"):
         (tmp_path / "meshes" / name).mkdir(parents=True)
     propsmith("dataset", tmp_path / "meshes", "--lowpoly", "--procedural", 4, "-o", tmp_path / "data")
@@ -91,6 +91,10 @@ def test_an_emphasis_draws_a_low_poly_class_once_more_for_each_mention(tmp_path)
     assert data.weights(regular=True)[data.columns["class"] == "rock"].sum() == pytest.approx(0.75)
     data.columns["votes"][0] = 3
     assert data.weights(regular=True)[0] == pytest.approx(0.75 * (1 / 2 + 1 / 2 / 4))
+    manifest = tmp_path / "data/dataset.json"
+    manifest.write_text(manifest.read_text().replace(',"votes":0', ""))
+    with pytest.raises(ValueError, match="has no votes; build it again"):
+        Meshes(tmp_path / "data", data.pack)
 
 
 def test_a_denoiser_never_draws_a_skipped_mesh(dataset, tmp_path):

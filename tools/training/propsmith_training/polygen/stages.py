@@ -60,6 +60,8 @@ class Meshes(Catalogue):
 
     def __init__(self, folder: Path, pack: PolygenPack, emphasis: Sequence[str] = ()) -> None:
         super().__init__(folder)
+        if "votes" not in self.columns:
+            raise ValueError(f"the dataset in {folder} has no votes; build it again")
         self.polygons, self.pack, self.drawn = Polygons(folder), pack, [*pack.class_names, *emphasis]
         labels = {name: label for label, name in enumerate(pack.class_names, 1)}
         self.labels = np.array([labels.get(name, 0) for name in self.columns["class"]])
