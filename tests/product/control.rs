@@ -98,10 +98,10 @@ fn seeds_give_different_props_on_one_skeleton_or_part_of_one() {
 #[test]
 fn both_sides_of_a_prop_on_lopsided_points_have_the_same_colours() {
     let context = Context::new().unwrap();
-    let [table, _] = pair(&context, "table");
+    let [chest, _] = pair(&context, "crate");
     let lopsided =
-        points(&table).iter().map(|&point| point * if point.x < 0.0 { vec3(0.8, 1.0, 0.7) } else { Vec3::ONE });
-    let request = Request::new("table").points(&Vec::from_iter(lopsided.map(Vec3::into)));
+        points(&chest).iter().map(|&point| point * if point.x < 0.0 { vec3(1.5, 0.7, 1.0) } else { Vec3::ONE });
+    let request = Request::new("crate").points(&Vec::from_iter(lopsided.map(Vec3::into)));
     let gap = |seed: u64| {
         let mesh = surface(&generate(&context, request.clone().seed(seed)));
         let mut sides = [Vec4::ZERO; 2];
