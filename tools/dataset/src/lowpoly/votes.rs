@@ -9,11 +9,16 @@ use propsmith::lowpoly::PolygonMesh;
 use propsmith_kernels::cpu::{Isa, nearest_neighbours};
 use propsmith_kernels::noise::Random;
 use rayon::prelude::*;
+use std::sync::LazyLock;
 
 /// Each artist's mesh votes for the nearest one in so many members.
 const ONE_IN: usize = 100;
 const SAMPLES: usize = 384;
 const SIDE: u32 = 20;
+const LAST: f32 = (SIDE - 1) as f32;
+const STRIDES: UVec3 = UVec3::new(1, SIDE, SIDE * SIDE);
+static CENTRES: LazyLock<Vec<Vec3>> =
+    LazyLock::new(|| (0..SIDE.pow(3)).map(|cell| (cell / STRIDES % SIDE).as_vec3() * 2.0 / LAST - 1.0).collect());
 
 /// A shape with longest side 2 on a coarse grid, where a Chamfer distance is a sum of look-ups.
 struct Sketch {
@@ -25,13 +30,11 @@ struct Sketch {
 
 impl Sketch {
     fn of(samples: &[Vec3]) -> Self {
-        let (last, steps) = ((SIDE - 1) as f32, UVec3::new(1, SIDE, SIDE * SIDE));
-        let centres = Vec::from_iter((0..SIDE.pow(3)).map(|cell| (cell / steps % SIDE).as_vec3() * 2.0 / last - 1.0));
-        let mut nearest = vec![0; centres.len()];
-        nearest_neighbours(Isa::best(), bytemuck::cast_slice(&centres), bytemuck::cast_slice(samples), 1, &mut nearest);
-        let cell = |&sample: &Vec3| ((sample + 1.0) * last / 2.0).round().as_uvec3().dot(steps) as usize;
+        let mut nearest = vec![0; CENTRES.len()];
+        nearest_neighbours(Isa::best(), bytemuck::cast_slice(&CENTRES), bytemuck::cast_slice(samples), 1, &mut nearest);
+        let cell = |&sample: &Vec3| ((sample + 1.0) * LAST / 2.0).round().as_uvec3().dot(STRIDES) as usize;
         let gap = |(centre, at): (&Vec3, u32)| centre.distance_squared(samples[at as usize]);
-        Self { cells: samples.iter().map(cell).collect(), gaps: centres.iter().zip(nearest).map(gap).collect() }
+        Self { cells: samples.iter().map(cell).collect(), gaps: CENTRES.iter().zip(nearest).map(gap).collect() }
     }
 
     fn of_art(mesh: &TriangleMesh) -> Option<Self> {
