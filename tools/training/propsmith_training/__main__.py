@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from . import loop, stages
+from . import cluster, loop, stages
 from .architecture import Architecture
 from .data import Catalogue, Dataset
 from .native import Polygons
@@ -87,7 +87,8 @@ def _train(options: argparse.Namespace) -> None:
             task = stages.denoiser_task(pack, dataset, stage, batch_size, options.rate, classes, options.examples)
         else:
             task = stages.autoencoder_task(pack, dataset, stage, batch_size, options.rate, classes)
-    loop.train(run, task, options.minutes)
+    with cluster.joined(loop.device()):
+        loop.train(run, task, options.minutes)
 
 
 def _export(options: argparse.Namespace) -> None:

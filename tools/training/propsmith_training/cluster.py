@@ -1,6 +1,9 @@
 """Data-parallel training under `torchrun`. In a process on its own, each function changes nothing."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 from torch import distributed, nn
@@ -22,12 +25,23 @@ def is_leader() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
-def join(loss: nn.Module, device: torch.device) -> nn.Module:
-    """The loss with the leader's weights, and with gradients averaged over all processes."""
+@contextmanager
+def joined(device: torch.device) -> Iterator[None]:
+    """Joins the other processes, and leaves when all have finished. No `shared` loss may outlive this."""
     if size() == 1:
-        return loss
+        yield
+        return
     distributed.init_process_group(device_id=device if device.type == "cuda" else None)
-    return nn.parallel.DistributedDataParallel(loss)
+    yield
+    # A shared loss that is the group's last owner holds the GIL while it waits for Gloo's threads, which need the GIL.
+    gc.collect()
+    distributed.barrier()
+    distributed.destroy_process_group()
+
+
+def shared(loss: nn.Module) -> nn.Module:
+    """The loss with the leader's weights, and with gradients averaged over all processes."""
+    return loss if size() == 1 else nn.parallel.DistributedDataParallel(loss)
 
 
 def from_leader[Value](value: Value) -> Value:
@@ -46,10 +60,3 @@ def total(values: list[float], device: torch.device) -> list[float]:
     sums = torch.tensor(values, dtype=torch.float64, device=device)
     distributed.all_reduce(sums)
     return sums.tolist()
-
-
-def leave() -> None:
-    """Waits for the leader's last checkpoint."""
-    if size() > 1:
-        distributed.barrier()
-        distributed.destroy_process_group()

@@ -62,7 +62,7 @@ def train(run: Run, task: Task, minutes: float) -> None:
         model.load_state_dict(checkpoint["model"])
         optimiser.load_state_dict(tree_map(_to_device, checkpoint["optimiser"]))
         progress = checkpoint["progress"]
-    loss, progress = cluster.join(task.loss, device()), cluster.from_leader(progress)
+    loss, progress = cluster.shared(task.loss), cluster.from_leader(progress)
     average.load_state_dict(cluster.from_leader(average.state_dict()))
     optimiser.load_state_dict(tree_map(_to_device, cluster.from_leader(optimiser.state_dict())))
     rate, share = torch.zeros(2, device=device())
@@ -100,7 +100,6 @@ def train(run: Run, task: Task, minutes: float) -> None:
         speed = (progress["examples"] - before["examples"]) / (progress["seconds"] - before["seconds"])
         tally = f"{progress['seconds'] / 60:.1f} min, {progress['examples']:.0f} examples, {speed:.0f}/s"
         print(f"{task.stage} {tally}: {describe(task.weights, terms)}{task.validate()}", flush=True)
-    cluster.leave()
 
 
 def _step(

@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from propsmith_training import dragging, fixtures, loop, optimiser, search
+from propsmith_training import cluster, dragging, fixtures, loop, optimiser, search
 from propsmith_training.__main__ import main
 from propsmith_training.data import Dataset
 from propsmith_training.modules import Attention, Context, Points
@@ -191,6 +192,25 @@ def test_two_processes_train_one_model_under_torchrun(dataset, tmp_path):
     progress = Run(tmp_path).checkpoint("autoencoder")["progress"]
     assert progress["examples"] == 2 * 4 * progress["steps"] > 0
     assert printed.count("autoencoder 0.") == 1
+
+
+def test_the_shared_loss_is_freed_before_its_process_group(dataset, tmp_path, monkeypatch):
+    """The other order deadlocks now and then."""
+    distributed, alive = torch.distributed, []
+    start, destroy = distributed.init_process_group, distributed.destroy_process_group
+
+    def count_and_destroy():
+        alive.append(sum(type(value) is torch.nn.parallel.DistributedDataParallel for value in gc.get_objects()))
+        destroy()
+
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo")
+    monkeypatch.setattr(cluster, "size", lambda: 2)
+    alone = {"store": distributed.HashStore(), "rank": 0, "world_size": 1}
+    monkeypatch.setattr(distributed, "init_process_group", lambda **options: start(**options, **alone))
+    monkeypatch.setattr(distributed, "destroy_process_group", count_and_destroy)
+    trainer("init", tmp_path, "--dataset", dataset, "--pack", TINY)
+    trainer("train", tmp_path, "--dataset", dataset, "--stage=positions", "--minutes=0.001", "--examples=4")
+    assert alive == [0]
 
 
 def test_bent_probes_measure_the_bent_surface():
