@@ -75,14 +75,18 @@ def _train(options: argparse.Namespace) -> None:
         raise ValueError(f"this run has no stage {stage}; it has {', '.join(pack.STAGES)}")
     if unknown := set(options.emphasis) - set(pack.class_names):
         raise ValueError(f"--emphasis takes classes of the run, and {unknown.pop()} is none")
-    if options.skip and stage not in DENOISERS:
-        raise ValueError(f"--skip is for the stages {' and '.join(DENOISERS)}")
+    art_shares = {name: float(share) for name, share in options.art_share}
+    if not all(name in pack.class_names and 0 < share <= 1 for name, share in art_shares.items()):
+        raise ValueError("--art-share takes a class of the run, and a number above 0 and at most 1")
+    if (options.skip or art_shares) and stage not in DENOISERS:
+        raise ValueError(f"--skip and --art-share are for the stages {' and '.join(DENOISERS)}")
     if isinstance(pack, PolygenPack):
         task = polygen_stages.task(pack, options.dataset, stage, batch_size, options.rate, options.emphasis)
     else:
         assert isinstance(pack, SlidePack)
         skipped = map(str.strip, options.skip.read_text(encoding="utf-8-sig").splitlines()) if options.skip else []
-        dataset, classes = Dataset(options.dataset, list(filter(None, skipped))), pack.class_names + options.emphasis
+        dataset = Dataset(options.dataset, list(filter(None, skipped)), art_shares)
+        classes = pack.class_names + options.emphasis
         if stage in DENOISERS:
             task = stages.denoiser_task(pack, dataset, stage, batch_size, options.rate, classes, options.examples)
         else:
@@ -127,6 +131,8 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--examples", type=int, default=4000, help="examples of each class prepared for a denoiser")
     train.add_argument("--emphasis", nargs="+", default=[], metavar="CLASS", help="train more on these classes")
     train.add_argument("--skip", type=Path, metavar="FILE", help="lists meshes that a denoiser should not imitate")
+    art_share = "the share of a class's examples that are art, beside its procedural family"
+    train.add_argument("--art-share", nargs=2, action="append", default=[], metavar=("CLASS", "VALUE"), help=art_share)
     train.add_argument("--threads", type=int)
 
     export = commands.add_parser("export", help="write the run's latest weights as a pack")

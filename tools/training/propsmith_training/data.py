@@ -1,7 +1,7 @@
 """Chooses which shapes a batch holds."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +11,9 @@ from torch import Tensor
 from .modules import Spec
 from .native import DRAW, Shapes
 
-# The share of a class's examples that come from its procedural family, where it has one. The autoencoder must suit any
+# The share of a class's examples that are art, where it has a procedural family too. The autoencoder must suit any
 # art. Where control points could be of either kind, the feature model had better pick the kind that decodes cleanly.
-PROCEDURAL_SHARES = {"autoencoder": 0.5, "positions": 0.5, "features": 0.6}
+ART_SHARES = {"autoencoder": 0.5, "positions": 0.5, "features": 0.4}
 # The share of the autoencoder's examples that come from classes which the pack does not generate.
 BACKGROUND_SHARE = 0.25
 # Beside a procedural family, art has no more of a class than this for each of its meshes.
@@ -35,25 +35,25 @@ class Catalogue:
 class Dataset(Catalogue):
     """A dataset for SLIDE."""
 
-    def __init__(self, folder: Path, skipped: Sequence[str] = ()) -> None:
-        """The denoisers never draw the `skipped` meshes, which go by their files' names without the extension."""
+    def __init__(self, folder: Path, skipped: Sequence[str] = (), art_shares: Mapping[str, float] = {}) -> None:
+        """The denoisers draw some classes' art by `art_shares`, and never the `skipped` meshes, named by file stem."""
         super().__init__(folder)
-        self.shapes = Shapes(folder)
+        self.shapes, self.art_shares = Shapes(folder), art_shares
         names = [Path(Path(file).stem).stem for file in self.columns["file"]]
         if unknown := set(skipped) - set(names):
             raise ValueError(f"the dataset has no mesh {min(unknown)} to skip")
         self.is_skipped = np.isin(names, skipped)
 
-    def _class_weights(self, name: str, worth: np.ndarray, procedural_share: float) -> np.ndarray:
+    def _class_weights(self, name: str, worth: np.ndarray, art_share: float) -> np.ndarray:
         members = worth * (self.columns["class"] == name)
         procedural, art = members * self.columns["procedural"], members * ~self.columns["procedural"]
-        art_share = min(1 - procedural_share, MOST_FOR_ONE * np.count_nonzero(art))
+        art_share = min(art_share, MOST_FOR_ONE * np.count_nonzero(art))
         return uniform((1 - art_share) * uniform(procedural) + art_share * uniform(art))
 
     def autoencoder_weights(self, classes: list[str], split: str) -> np.ndarray:
         """How likely each shape is to be drawn for the autoencoder."""
         usable = self.columns["split"] == split
-        by_class = (self._class_weights(name, usable, PROCEDURAL_SHARES["autoencoder"]) for name in classes)
+        by_class = (self._class_weights(name, usable, ART_SHARES["autoencoder"]) for name in classes)
         named = uniform(sum(by_class, np.zeros(len(usable))))
         background = usable & ~np.isin(self.columns["class"], classes) & (split == "train")
         return uniform((1 - BACKGROUND_SHARE) * named + BACKGROUND_SHARE * uniform(background))
@@ -72,7 +72,7 @@ class Dataset(Catalogue):
         if len(art):
             found = errors(art)
             worth[art] = np.minimum(np.quantile(found, CLEAN_SHARE, method="lower") / found, 1) ** 3
-        return self._class_weights(name, worth, PROCEDURAL_SHARES[stage])
+        return self._class_weights(name, worth, self.art_shares.get(name, ART_SHARES[stage]))
 
     def coats(self, networks: Spec, weights: np.ndarray, count: int) -> Tensor:
         """The colours at random points of the painted shapes among some. There may be none."""

@@ -109,9 +109,23 @@ def test_a_denoiser_never_draws_a_skipped_mesh(dataset, tmp_path):
     listed, run = tmp_path / "skipped.txt", tmp_path / "run"
     listed.write_text(f"{first} \r\n\r\nold shed\r\n", encoding="utf-8-sig")
     trainer("init", run, "--dataset", dataset, "--pack", TINY)
-    for stage, message in [("positions", "has no mesh old shed to skip"), ("decoder", "--skip is for the stages")]:
+    for stage, message in [("positions", "has no mesh old shed to skip"), ("decoder", "are for the stages")]:
         with pytest.raises(SystemExit, match=message):
             trainer("train", run, "--dataset", dataset, "--stage", stage, "--minutes", 1, "--skip", listed)
+
+
+def test_a_class_takes_its_own_share_of_art(dataset, tmp_path):
+    def share(art_shares):
+        data = Dataset(dataset, art_shares=art_shares)
+        weights = data.generator_weights("rock", "positions", lambda shapes: np.ones(len(shapes)), halves=2)
+        return weights[~data.columns["procedural"]].sum()
+
+    assert share({"rock": 0.01}) == pytest.approx(0.01)
+    assert share({"tent": 0.01}) == share({}) > 0.02
+    trainer("init", tmp_path, "--dataset", dataset, "--pack", TINY)
+    for wrong in [("shed", 0.5), ("rock", 0), ("rock", "nan")]:
+        with pytest.raises(SystemExit, match="--art-share takes a class"):
+            trainer("train", tmp_path, "--dataset", dataset, "--stage=positions", "--minutes=1", "--art-share", *wrong)
 
 
 def test_only_the_feature_model_sees_some_whole_props_of_a_symmetric_class(dataset, tmp_path):
