@@ -93,6 +93,7 @@ fn a_file_from_another_pack_is_encoded_anew_at_its_own_points() {
     assert_encoded_anew(include_bytes!("../fixtures/chair-0.4.0.glb"), 2);
     assert_encoded_anew(include_bytes!("../fixtures/chair-0.5.0.glb"), 3);
     assert_encoded_anew(include_bytes!("../fixtures/chair-0.6.0.glb"), 2);
+    assert_encoded_anew(include_bytes!("../fixtures/chair-0.7.0.glb"), 2);
 }
 
 fn assert_encoded_anew(file: &[u8], levels: usize) {

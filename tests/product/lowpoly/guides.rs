@@ -52,7 +52,7 @@ fn voxels_and_pictures_bring_a_prop_nearer_to_their_subject() {
 #[test]
 fn a_rebuilt_mesh_takes_its_size_place_axes_and_colour() {
     let context = Context::new().unwrap();
-    let mut mesh = surface(&generate(&context, Request::new("lamp").size(50.0)));
+    let mut mesh = surface(&generate(&context, Request::new("lamp").seed(1).size(50.0)));
     mesh.positions.iter_mut().for_each(|point| *point = vec3(point.x + 100.0, -point.z, point.y + 7.0));
     mesh.colours.fill([190, 60, 55]);
     let prop = generate(&context, Request::lowpoly_from(&Voxels::of_mesh(&source(&mesh).up(Up::Z)).into()));
