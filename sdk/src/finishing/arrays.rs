@@ -8,8 +8,8 @@ use glam::{Vec2, Vec3};
 use optimesh::{overdrawoptimizer, vcacheoptimizer};
 use std::collections::HashMap;
 
-/// The share of vertex cache efficiency that may be given up for less overdraw.
-const OVERDRAW_THRESHOLD: f32 = 1.01;
+/// At 0, the overdraw sort cuts only where the cache is cold anyway. Even at 1, its other cuts can add 4% to the misses.
+const OVERDRAW_THRESHOLD: f32 = 0.0;
 /// In a lightmap of this many texels a side, charts are four texels apart.
 const LIGHTMAP_TEXELS: u32 = 256;
 
