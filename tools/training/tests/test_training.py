@@ -109,7 +109,8 @@ def test_a_denoiser_never_draws_a_skipped_mesh(dataset, tmp_path):
     listed, run = tmp_path / "skipped.txt", tmp_path / "run"
     listed.write_text(f"{first} \r\n\r\nold shed\r\n", encoding="utf-8-sig")
     trainer("init", run, "--dataset", dataset, "--pack", TINY)
-    for stage, message in [("positions", "has no mesh old shed to skip"), ("decoder", "are for the stages")]:
+    refusals = {"positions": "has no mesh old shed to skip", "decoder": "--skip and --art-share are for the stages"}
+    for stage, message in refusals.items():
         with pytest.raises(SystemExit, match=message):
             trainer("train", run, "--dataset", dataset, "--stage", stage, "--minutes", 1, "--skip", listed)
 
